@@ -1,6 +1,7 @@
 //! `maquette bench`: the time from an input event to its finished frame, through the same code
 //! that the window runs, and waiting for the GPU.
 
+mod booleans;
 mod bulk;
 mod cases;
 mod level;

@@ -8,7 +8,7 @@ use maquette_shell::{DriverError, HeadlessDriver};
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
 use super::{
-    bulk, level, lights, scenes, scripts, terrain,
+    booleans, bulk, level, lights, scenes, scripts, terrain,
     trial::{Events, Trial},
     walkmeshes,
 };
@@ -236,6 +236,12 @@ pub const CASES: &[Case] = &[
         summary: "from a dab on that terrain with N heights until its walkmesh is right again",
         usual_size: 129,
         prepare: walkmeshes::raise_a_hill,
+    },
+    Case {
+        name: "booleans",
+        summary: "the three booleans of N seeded pairs of solids, each checked",
+        usual_size: 100,
+        prepare: booleans::combine_pairs,
     },
     Case {
         name: "open",

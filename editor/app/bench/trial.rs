@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use maquette_render::{Floor, Renderer, Stats};
-use maquette_shell::{Config, HeadlessDriver};
+use maquette_shell::{Config, DriverError, HeadlessDriver};
 use maquette_ui::{Event, Theme};
 use maquette_workbench::formats::Formats;
 
@@ -33,6 +33,8 @@ pub enum Trial {
         name: &'static str,
         argument: String,
     },
+    /// Times work that needs no editor.
+    Task(Box<dyn Fn() -> Result<(), DriverError>>),
     /// The scene is drawn with no editor, as a lower bound. The events only move the camera, and
     /// are not timed.
     Floor(Events),
@@ -62,7 +64,7 @@ pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
     let mut driver = HeadlessDriver::new(Formats::new(registry()), config, WINDOW, 1.0);
     let trial = (case.prepare)(&mut driver, size, folder.path())?;
     let mut run = Run::new(driver, trial)?;
-    let is_command = matches!(run.trial, Trial::Command { .. });
+    let is_command = matches!(run.trial, Trial::Command { .. } | Trial::Task(_));
     let (warming, fewest) = if is_command || matches!(run.trial, Trial::Work { .. }) {
         (1, 5)
     } else {
@@ -149,8 +151,13 @@ impl Run {
                 argument,
             } => {
                 before.iter().for_each(|event| driver.send(event.clone()));
-                return time_command(driver, name, argument);
+                let sample = time(|| driver.run(name, argument))?;
+                return driver
+                    .editor
+                    .failure()
+                    .map_or(Ok(sample), |cause| Err(cause.into()));
             }
+            Trial::Task(task) => return time(task),
         };
         let is_work = matches!(self.trial, Trial::Work { .. });
         untimed.into_iter().for_each(|event| driver.send(event));
@@ -181,16 +188,15 @@ impl Run {
     }
 }
 
-fn time_command(driver: &mut HeadlessDriver, name: &str, argument: &str) -> Outcome<Sample> {
+fn time(work: impl FnOnce() -> Result<(), DriverError>) -> Outcome<Sample> {
     let started = Instant::now();
-    driver.run(name, argument)?;
+    work()?;
     let whole = started.elapsed();
-    let sample = Sample {
+    Ok(Sample {
         whole,
         cpu: whole,
         stats: Stats::default(),
-    };
-    (driver.editor.failure()).map_or(Ok(sample), |cause| Err(cause.into()))
+    })
 }
 
 fn settle(driver: &mut HeadlessDriver, renderer: &mut Renderer) -> Outcome<()> {

@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
 use manifold_rust::{
+    cancel::CancelToken,
     manifold::Manifold,
+    progress::ProgressReporter,
     types::{BooleanEngine, Error, MeshGL64, OpType},
 };
 use maquette_geom::{Aabb, Boolean, Bvh};
@@ -27,6 +29,16 @@ const FLUSH: f32 = 1e-4;
 impl Model {
     /// Combines it with another solid in the same space. Each face keeps its texture and colours.
     pub fn combined(&self, boolean: Boolean, other: &Self) -> Result<Self, ModelError> {
+        self.combined_unless(boolean, other, || false)
+    }
+
+    /// Like [`combined`](Self::combined), and it stops soon after a test says so.
+    pub fn combined_unless(
+        &self,
+        boolean: Boolean,
+        other: &Self,
+        is_cancelled: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Result<Self, ModelError> {
         self.check_solid()?;
         other.check_solid()?;
         let own_positions = Vec::from_iter(self.positions.iter().map(|at| at.as_dvec3()));
@@ -37,8 +49,27 @@ impl Model {
             Boolean::Subtract => OpType::Subtract,
             Boolean::Intersect => OpType::Intersect,
         };
+        let token = CancelToken::new();
+        let watch = ProgressReporter::new({
+            let token = token.clone();
+            move |_, _| {
+                if is_cancelled() {
+                    token.cancel();
+                }
+            }
+        });
         // Solids that pass through themselves, as a reshaped one may, take the slower, exact way.
-        let result = checked(first.boolean_with_engine(&second, operation, BooleanEngine::Auto))?;
+        let result = first.boolean_with_engine_and_progress(
+            &second,
+            operation,
+            BooleanEngine::Auto,
+            Some(&token),
+            Some(&watch),
+        );
+        if token.is_cancelled() {
+            return Err(ModelError::Cancelled);
+        }
+        let result = checked(result)?;
         let model = self.repainted(boolean, other, &result.get_mesh_gl64(-1))?;
         if model.faces.is_empty() {
             Err(ModelError::NothingLeft)

@@ -6,9 +6,9 @@ use maquette_geom::MeshError;
 /// Why an operation was refused. Its text follows the name of the mesh.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ModelError {
-    /// The mesh has this many triangles, which is over the limit.
-    #[error("it has {0} triangles, and the limit for modelling is {most}", most = crate::Model::MOST_TRIANGLES)]
-    TooLarge(usize),
+    /// The mesh has this many triangles, and that is the limit.
+    #[error("it has {0} triangles, and the limit for this is {1}")]
+    TooLarge(usize, usize),
     /// The mesh has data that new faces could not be given.
     #[error("it has {0}, which modelling would lose")]
     Unsupported(&'static str),
@@ -35,6 +35,9 @@ pub enum ModelError {
     /// The library of booleans gave up, for this reason.
     #[error("the solids could not be combined: {0}")]
     Library(String),
+    /// The caller stopped it.
+    #[error("it was stopped")]
+    Cancelled,
     /// The result is no mesh.
     #[error(transparent)]
     Mesh(#[from] MeshError),

@@ -36,6 +36,9 @@ impl Model {
     /// The most triangles that a mesh may have to be modelled.
     pub const MOST_TRIANGLES: usize = 50_000;
 
+    /// The most that it may have to be combined with another.
+    pub const MOST_TRIANGLES_COMBINED: usize = 1_000_000;
+
     /// Where the vertices are.
     pub fn positions(&self) -> &[Vec3] {
         &self.positions

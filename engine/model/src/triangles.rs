@@ -26,7 +26,14 @@ impl Model {
     /// Finds the polygons of a mesh. It also gives the face of each triangle, of which one that
     /// has collapsed to a line has none.
     pub fn from_mesh(mesh: &TriMesh) -> Result<(Self, Vec<Option<u32>>), ModelError> {
-        Self::check_mesh(mesh)?;
+        Self::check_mesh(mesh, Self::MOST_TRIANGLES)?;
+        Ok(Self::read(mesh, Interior::Kept))
+    }
+
+    /// Like [`from_mesh`](Self::from_mesh), for a mesh that is only to be [combined](Self::combined), and so
+    /// may be larger.
+    pub fn to_combine(mesh: &TriMesh) -> Result<(Self, Vec<Option<u32>>), ModelError> {
+        Self::check_mesh(mesh, Self::MOST_TRIANGLES_COMBINED)?;
         Ok(Self::read(mesh, Interior::Kept))
     }
 
@@ -54,7 +61,7 @@ impl Model {
     }
 
     /// Says why a mesh cannot be modelled, if it cannot. It takes no time.
-    pub fn check_mesh(mesh: &TriMesh) -> Result<(), ModelError> {
+    pub fn check_mesh(mesh: &TriMesh, most_triangles: usize) -> Result<(), ModelError> {
         let extras = [
             (!mesh.influences().is_empty(), "bones"),
             (!mesh.morphs().is_empty(), "morph targets"),
@@ -69,7 +76,9 @@ impl Model {
             mesh.triangles().len(),
         ) {
             (Some((_, what)), _) => Err(ModelError::Unsupported(what)),
-            (_, count) if count > Self::MOST_TRIANGLES => Err(ModelError::TooLarge(count)),
+            (_, count) if count > most_triangles => {
+                Err(ModelError::TooLarge(count, most_triangles))
+            }
             _ => Ok(()),
         }
     }

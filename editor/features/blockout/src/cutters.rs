@@ -2,17 +2,23 @@
 //!
 //! A *host* is a mesh whose triangles are the result of a boolean. Its hidden children are its
 //! *uncut* shape and its *cutters*, which act on that in their order. A hook cuts it again in the
-//! step that changes any of those, so the document always holds the result.
+//! step that changes any of those, so the document holds the result. A large one is cut
+//! on a worker instead, and its result joins that step.
 
 pub mod commands;
 mod display;
+mod large;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-use maquette_geom::{Boolean, Transform};
+use maquette_geom::{Boolean, Transform, TriMesh};
+use maquette_model::ModelError;
 use maquette_scene::{
-    Address, Document, EditError, Kind, MeshSource, Node, NodeId, Position, Selection, Transaction,
-    Value,
+    Address, Document, EditError, Kind, MeshSource, Node, NodeId, Position, Progress, Selection,
+    Transaction, Value,
 };
 use maquette_workbench::{
     edit::Edit,
@@ -27,8 +33,8 @@ use maquette_workbench::{
 use self::commands::{ApplyCutters, CombineSolids, ReleaseCutters};
 use crate::{
     geometry::{
-        KEEPS_TEXTURE_SCALE, Polygons, keeps_texture_scale, mesh_of, refusal, set_model,
-        set_source, stretch_of,
+        KEEPS_TEXTURE_SCALE, Polygons, keeps_texture_scale, mesh_of, refusal, set_source,
+        set_triangles, stretch_of, unstretched,
     },
     texture_scale::own_nodes_under,
 };
@@ -57,6 +63,7 @@ pub fn register(registry: &mut Registry) {
         )],
     );
     display::register(registry);
+    large::register(registry);
 }
 
 impl Role {
@@ -131,56 +138,83 @@ pub fn attach(
         .try_for_each(|host| cut_again(tx, host))
 }
 
-/// Works out a host's triangles. With no cutters left, it is a plain mesh again.
+/// Works out a host's triangles, or leaves that to a worker. With no cutters left, it is a plain mesh again.
 fn cut_again(tx: &mut Transaction, host: NodeId) -> Result<(), EditError> {
-    let address = Address::from(host);
-    let cutters = Vec::from_iter(parts(tx, host).filter_map(|(id, role)| match role {
-        Role::Cutter(boolean) => Some((id, boolean)),
-        Role::Uncut => None,
-    }));
+    let has_cutters = parts(tx, host).any(|(_, role)| role != Role::Uncut);
     let uncut = match uncut_of(tx, host) {
         Some(uncut) => uncut,
-        None if cutters.is_empty() => return Ok(()),
-        None => keep_uncut(tx, host)?,
+        None if has_cutters => keep_uncut(tx, host)?,
+        None => return large::set_waiting(tx, host, false),
     };
     let node = tx.node(uncut).ok_or(EditError::Gone)?;
-    if cutters.is_empty() && node.transform == Transform::IDENTITY {
+    if !has_cutters && node.transform == Transform::IDENTITY {
         let source = mesh_of(node).ok_or(EditError::Gone)?.source;
         tx.remove(uncut)?;
-        return set_source(tx, &address, source);
+        large::set_waiting(tx, host, false)?;
+        return set_source(tx, &host.into(), source);
     }
-    let stretch = stretch_of(tx, &address);
-    let solid = |id: NodeId| {
+    if large::needs_worker(tx, host)? {
+        return large::set_waiting(tx, host, true);
+    }
+    let triangles = cut(tx, host, &Progress::default())?;
+    take_cut(tx, host, triangles)
+}
+
+/// The triangles that a host's parts make.
+fn cut(document: &Document, host: NodeId, progress: &Progress) -> Result<Arc<TriMesh>, EditError> {
+    let (address, count) = (Address::from(host), parts(document, host).count());
+    let (stretch, refused) = (stretch_of(document, &address), |cause| {
+        refusal(document, &address, cause)
+    });
+    // Reading a part, combining it and writing the result each take about as long.
+    let report = |done: usize| {
+        progress
+            .report(done as f32 / (2 * count) as f32)
+            .map_err(|_| refused(ModelError::Cancelled))
+    };
+    let solid = |id: NodeId, named: NodeId| {
         let (node, polygons) = (
-            tx.node(id).ok_or(EditError::Gone)?,
-            Polygons::of(tx, &id.into())?,
+            document.node(id).ok_or(EditError::Gone)?,
+            Polygons::to_combine(document, &id.into())?,
         );
-        let named = if id == uncut { host } else { id };
         polygons
             .model
             .check_solid()
-            .map_err(|cause| refusal(tx, &named.into(), cause))?;
+            .map_err(|cause| refusal(document, &named.into(), cause))?;
         // Going by the part's own transform keeps the rounding of the host's place out of it.
         let host_from_model = polygons
             .world_from_model(glam::Affine3A::from_scale(stretch) * node.transform.to_affine());
         Ok::<_, EditError>(polygons.model.transformed(host_from_model))
     };
-    let mut model = solid(uncut)?;
-    for &(cutter, boolean) in &cutters {
+    let cutters = parts(document, host).filter_map(|(id, role)| match role {
+        Role::Cutter(boolean) => Some((id, boolean)),
+        Role::Uncut => None,
+    });
+    let mut model = solid(uncut_of(document, host).ok_or(EditError::Gone)?, host)?;
+    for (done, (cutter, boolean)) in cutters.enumerate() {
+        report(2 * done + 1)?;
+        let (cutter, progress) = (solid(cutter, cutter)?, progress.clone());
+        report(2 * done + 2)?;
         model = model
-            .combined(boolean, &solid(cutter)?)
-            .map_err(|cause| refusal(tx, &address, cause))?;
+            .combined_unless(boolean, &cutter, move || progress.is_cancelled())
+            .map_err(refused)?;
     }
-    if cutters.is_empty() {
+    report(2 * count - 1)?;
+    Ok(unstretched(model, stretch).map_err(refused)?.0)
+}
+
+/// Gives a host the triangles that its parts make.
+fn take_cut(tx: &mut Transaction, host: NodeId, triangles: Arc<TriMesh>) -> Result<(), EditError> {
+    if let [(uncut, Role::Uncut)] = Vec::from_iter(parts(tx, host))[..] {
         tx.remove(uncut)?;
     }
-    set_model(tx, &address, model, stretch)
+    large::set_waiting(tx, host, false)?;
+    set_triangles(tx, &host.into(), triangles)
 }
 
 /// Copies a mesh as it now is to a child, which is its uncut shape.
 fn keep_uncut(tx: &mut Transaction, host: NodeId) -> Result<NodeId, EditError> {
     let node = tx.node(host).ok_or(EditError::Gone)?;
-    Polygons::of(tx, &host.into())?;
     let mut copy = Node::new(
         format!("{} uncut", node.name),
         Kind::Mesh(mesh_of(node).ok_or(EditError::Gone)?),

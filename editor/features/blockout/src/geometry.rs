@@ -21,6 +21,8 @@ pub struct Polygons {
     pub stretch: Vec3,
 }
 
+type FindPolygons = fn(&TriMesh) -> Result<(Model, Vec<Option<u32>>), ModelError>;
+
 impl Polygons {
     pub fn of(document: &Document, address: &Address) -> Result<Self, EditError> {
         Self::stretched(document, address, stretch_of(document, address))
@@ -30,6 +32,25 @@ impl Polygons {
         document: &Document,
         address: &Address,
         stretch: Vec3,
+    ) -> Result<Self, EditError> {
+        Self::read(document, address, stretch, Model::from_mesh)
+    }
+
+    /// Those of a part of a boolean, which may be too large to be reshaped.
+    pub fn to_combine(document: &Document, address: &Address) -> Result<Self, EditError> {
+        Self::read(
+            document,
+            address,
+            stretch_of(document, address),
+            Model::to_combine,
+        )
+    }
+
+    fn read(
+        document: &Document,
+        address: &Address,
+        stretch: Vec3,
+        find: FindPolygons,
     ) -> Result<Self, EditError> {
         let node = document.resolve(address).ok_or(EditError::Gone)?;
         let mesh = mesh_of(&node).ok_or_else(|| EditError::invalid(&node, "it is not a mesh"))?;
@@ -47,8 +68,8 @@ impl Polygons {
                 (model, face_of, true)
             }
             _ => {
-                let (model, face_of) = Model::from_mesh(triangles)
-                    .map_err(|cause| EditError::invalid(&node, cause))?;
+                let (model, face_of) =
+                    find(triangles).map_err(|cause| EditError::invalid(&node, cause))?;
                 (model, face_of, false)
             }
         };

@@ -3,7 +3,7 @@
 use glam::{EulerRot, Mat3, Quat, Vec2, Vec3};
 use maquette_geom::{Projection, Ray};
 use maquette_model::Shape;
-use maquette_scene::{Address, Drawable, Snap, Workspace};
+use maquette_scene::{Address, Drawable, Slot, Snap, Workspace};
 use maquette_ui::Cursor;
 use maquette_workbench::{
     command::AnyCommand,
@@ -127,6 +127,8 @@ struct Surface {
     normal: Vec3,
     /// The mesh that it is on, if that can be cut, with the distance through it.
     mesh: Option<(Address, f32)>,
+    /// The terrain or the slope that it is on, which is only roughly a plane.
+    uneven: Option<Slot>,
 }
 
 impl Surface {
@@ -156,6 +158,11 @@ impl Surface {
             .pick(&view.viewpoint, pixel, 0.0)
             .into_iter()
             .find(|hit| is_scenery(hit.slot));
+        let is_sloped = (LEVEL..0.9999).contains(&normal.z);
+        let uneven = hit
+            .as_ref()
+            .map(|hit| hit.slot)
+            .filter(|&slot| is_sloped || normal.z > LEVEL && graph[slot].node.terrain().is_some());
         let placed = hit
             .map(|hit| &graph[hit.slot])
             .filter(|placed| !placed.locked && mesh_of(&placed.node).is_some());
@@ -188,12 +195,49 @@ impl Surface {
             start: point,
             normal,
             mesh,
+            uneven,
         };
         surface.start = view
             .landing_snap(pixel)
             .filter(|_| snaps)
             .map_or_else(|| surface.snapped(view, point, snaps), Snap::point);
         surface
+    }
+
+    /// Where a ray meets uneven ground, seen from above in the plane, or else the plane itself.
+    fn point_along(&self, view: &View, ray: Ray) -> Option<Vec3> {
+        let on_ground = self
+            .ground_along(view, ray)
+            .map(|point| point.with_z(self.start.z));
+        on_ground.or_else(|| Some(ray.at(ray.hit_plane(self.start, self.normal)?)))
+    }
+
+    fn ground_along(&self, view: &View, ray: Ray) -> Option<Vec3> {
+        let ground = self.uneven?;
+        Some(view.tab.graph().cast(ray, &|slot| slot == ground)?.point())
+    }
+
+    /// How far uneven ground falls below the plane under a footprint, given by a corner and its two sides.
+    fn fall_under(&self, view: &View, corner: Vec3, sides: [Vec3; 2]) -> f32 {
+        const SAMPLES_PER_METRE: f32 = 4.0;
+        let [across, along] = sides.map(|side| {
+            let steps = (side.length() * SAMPLES_PER_METRE).ceil().clamp(1.0, 48.0);
+            (0..=steps as u32).map(move |step| side * (step as f32 / steps))
+        });
+        let places =
+            across.flat_map(|first| along.clone().map(move |second| corner + first + second));
+        let ground = places.filter_map(|origin| {
+            self.ground_along(
+                view,
+                Ray {
+                    origin,
+                    direction: Vec3::NEG_Z,
+                },
+            )
+        });
+        ground
+            .map(|point| self.start.z - point.z)
+            .fold(0.0, f32::max)
     }
 
     fn is_level(&self) -> bool {
@@ -275,7 +319,7 @@ impl Drawing {
                 Some(snap) => snap.point(),
                 None => self.surface.snapped(
                     view,
-                    ray.at(ray.hit_plane(self.surface.start, normal)?),
+                    self.surface.point_along(view, ray)?,
                     snaps && feature.is_none(),
                 ),
             };
@@ -329,7 +373,18 @@ impl Drawing {
         if is_line || self.block == Block::Arch && diagonal.y.abs() < 1e-3 {
             diagonal.y = settings.thickness;
         }
-        let size = diagonal.abs().map(rounded);
+        // On a slope its top stays at its height over the start, and its foot goes down to the lowest ground.
+        let mut corner = surface.start + world_from_block * diagonal.min(Vec3::ZERO);
+        let mut size = diagonal.abs();
+        if cut.is_none() {
+            let fall = surface.fall_under(
+                view,
+                corner,
+                [0, 1].map(|axis| world_from_block.col(axis) * size[axis]),
+            );
+            (corner.z, size.z) = (corner.z - fall, size.z + fall);
+        }
+        let size = size.map(rounded);
         let (shape, name) = match self.block {
             Block::Box if cut.is_some() => (Shape::Box, "Opening"),
             Block::Arch if cut.is_some() => (Shape::Archway, ""),
@@ -346,7 +401,7 @@ impl Drawing {
         let (z, y, x) = Quat::from_mat3(&world_from_block).to_euler(EulerRot::ZYX);
         (size.min_element() >= 1e-3).then(|| AddBlock {
             shape,
-            at: (surface.start + world_from_block * diagonal.min(Vec3::ZERO)).map(rounded),
+            at: corner.map(rounded),
             size,
             rotation: Vec3::new(x, y, z)
                 .map(|angle| (angle.to_degrees() * 1e4).round() / 1e4 + 0.0),

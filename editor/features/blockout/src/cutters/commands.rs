@@ -18,7 +18,7 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Role, attach, host_of, parts};
+use super::{Role, attach, host_of, large::is_waiting, parts};
 use crate::geometry::{mesh_of, refusal};
 
 /// The most selected nodes that are looked at to say whether a command is available.
@@ -130,6 +130,9 @@ impl Edit for ApplyCutters {
     fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
         let hosts = BTreeSet::from_iter(targets.iter().filter_map(|address| host_at(tx, address)));
         for &host in &hosts {
+            if tx.node(host).is_some_and(|node| is_waiting(node)) {
+                return Err(refusal(tx, &host.into(), "it has not yet been cut"));
+            }
             remove_parts(tx, host, host)?;
         }
         Ok(Some(

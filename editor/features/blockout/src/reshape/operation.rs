@@ -254,7 +254,7 @@ impl Operate {
             .map_err(refused)?;
         let (triangles, ranges) =
             unstretched(model.clone(), before.polygons.stretch).map_err(refused)?;
-        Model::check_mesh(&triangles).map_err(refused)?;
+        Model::check_mesh(&triangles, Model::MOST_TRIANGLES).map_err(refused)?;
         // The subject is read back from the triangles, so its vertices have been through the same rounding.
         let stretch = before.polygons.stretch;
         let model = model

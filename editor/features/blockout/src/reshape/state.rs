@@ -148,7 +148,7 @@ pub fn reshapable(tab: &Tab) -> Option<(Address, &Arc<TriMesh>)> {
     let uncut = placed.address.own().and_then(|id| uncut_of(document, id));
     let address = uncut.map_or_else(|| placed.address.clone(), Address::from);
     let triangles = document.triangles(&address, mesh_of(&*document.resolve(&address)?)?.source)?;
-    Model::check_mesh(triangles)
+    Model::check_mesh(triangles, Model::MOST_TRIANGLES)
         .ok()
         .map(|()| (address, triangles))
 }

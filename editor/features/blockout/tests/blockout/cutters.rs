@@ -1,7 +1,9 @@
 //! Booleans of solids, while they are live and once they are applied.
 
 use glam::{Vec3, vec3};
-use maquette_geom::Ray;
+use maquette_geom::{Ray, TriMesh};
+use maquette_model::Model;
+use maquette_scene::{Kind, Mesh, MeshSource, Node, NodeId, Position, Resource};
 use maquette_ui::Button;
 
 use crate::harness::{Harness, assert_near};
@@ -135,4 +137,63 @@ fn a_dragged_doorway_stays_in_its_turned_wall_and_stays_hidden() {
     app.select(&["Wall", "Door"]);
     app.keys("Shift+H");
     assert!(!app.node("Door").visible);
+}
+
+/// A cube of half a metre through the wall. Each of its sides has 8,712 triangles, so a whole one is too large to reshape.
+fn with_dense_cube(sides: usize) -> Harness {
+    const CELLS: u32 = 66;
+    let (mut positions, mut triangles) = (Vec::new(), Vec::new());
+    for (axis, end) in (0..sides).map(|side| (side / 2, side % 2)) {
+        let [out, mut across, mut along] = [0, 1, 2].map(|step| Vec3::AXES[(axis + step) % 3]);
+        if end == 0 {
+            (across, along) = (along, across);
+        }
+        for cell in 0..CELLS * CELLS {
+            let first = positions.len() as u32;
+            positions.extend([(0, 0), (1, 0), (1, 1), (0, 1)].map(|(x, y)| {
+                let within = (across * (cell % CELLS + x) as f32
+                    + along * (cell / CELLS + y) as f32)
+                    / CELLS as f32;
+                vec3(1.0, -0.1, 0.75) + (out * end as f32 + within) * 0.5
+            }));
+            triangles
+                .extend([[0, 1, 2], [0, 2, 3]].map(|corners| corners.map(|corner| first + corner)));
+        }
+    }
+    let cube = TriMesh::new(positions, Vec::new(), Vec::new(), triangles).unwrap();
+
+    let mut app = Harness::with_wall();
+    let mut document = app.editor.document().unwrap().clone();
+    let added = document.alter(|tx| {
+        let geometry = MeshSource::Geometry(tx.add_resource(Resource::Geometry(cube.into())));
+        tx.insert(
+            Position::LastIn(NodeId::ROOT),
+            Node::new("Cube", Kind::Mesh(Mesh::new(geometry))),
+        )
+    });
+    added.unwrap();
+    app.editor.open_document(document);
+    app.select(&["Cube", "Wall"]);
+    app
+}
+
+#[test]
+fn a_large_cut_is_made_on_a_worker_and_joins_its_step() {
+    let mut app = with_dense_cube(6);
+    app.editor.run("block.combine", "Subtract").unwrap();
+    assert!(!is_open_at(&app, "Wall", 1.25));
+    app.rest();
+    assert!(is_open_at(&app, "Wall", 1.25) && !app.shows("not yet been cut"));
+    let volume = Model::from_mesh(&app.mesh("Wall")).unwrap().0.volume();
+    assert!((volume - (3.0 - 0.0625)).abs() < 1e-3);
+    app.command("edit.undo");
+    assert_eq!(app.tree(), "Wall Cube");
+}
+
+#[test]
+fn a_large_cut_that_fails_takes_its_step_back_and_says_why() {
+    let mut app = with_dense_cube(5);
+    app.run("block.combine", "Subtract").unwrap();
+    assert_eq!(app.tree(), "Wall Cube");
+    assert!(app.shows("it is not closed"));
 }

@@ -77,8 +77,8 @@ func compare_counts(nodes: Array[Node], info: Dictionary) -> void:
 		counts.entities += int(is_entity(node))
 		counts.rooms += int(node.is_in_group("room"))
 	for key: String in counts:
-		# Shapes become meshes too, and a node between two joints becomes a bone.
-		var may_be_more: bool = key == "joints" or info.shapes > 0 and key in ["meshes", "triangles"]
+		# Shapes and terrain become meshes too, and a node between two joints becomes a bone.
+		var may_be_more: bool = key == "joints" or (info.shapes > 0 or info.terrains.size() > 0) and key in ["meshes", "triangles"]
 		var is_right: bool = counts[key] == info[key] or may_be_more and counts[key] > info[key]
 		expect(is_right, "%d %s, not %d" % [counts[key], key, info[key]])
 		if counts[key] > 0:

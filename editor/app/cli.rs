@@ -253,6 +253,9 @@ pub struct RenderOptions {
     /// Look through the camera of this name, with its own lens
     #[arg(long, value_name = "NAME", conflicts_with = "ui")]
     pub camera: Option<String>,
+    /// Show the page of an SVG drawing or a Tiled map, from edge to edge
+    #[arg(long, conflicts_with_all = ["ui", "camera"])]
+    pub page: bool,
     /// Draw the whole editor, not the scene alone
     #[arg(long)]
     pub ui: bool,

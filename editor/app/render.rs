@@ -8,7 +8,7 @@ use maquette_draw::{
     ViewId,
 };
 use maquette_geom::{Bitmap, Camera, Color, Rect, Viewpoint};
-use maquette_interchange::map_page;
+use maquette_interchange::{drawing_page, map_page};
 use maquette_render::Renderer;
 use maquette_scene::{
     Document, FileError, Graph, Outputs, PIXELS_PER_METRE, Slot, Workspace, is_same_file,
@@ -19,7 +19,7 @@ use maquette_ui::Theme;
 use maquette_workbench::{
     formats::{Embeds, Formats},
     panes::home_camera,
-    scene_sync::{is_dark, render_scene_of},
+    scene_sync::{is_dark, render_scene_for},
 };
 
 use crate::{
@@ -86,9 +86,19 @@ pub fn run(
             Some(name) => {
                 camera_named(&graph, name).map_err(|cause| FileError::new(&options.file, cause))?
             }
+            None if options.page => {
+                let cause = "it has no page: only SVG drawings and Tiled maps do";
+                let page = drawing_page(&document).or_else(|| map_page(&graph));
+                camera_on(
+                    &document,
+                    page.ok_or_else(|| FileError::new(&options.file, cause))?,
+                    size.as_vec2(),
+                )
+            }
             None => camera_for(&document, &graph, size.as_vec2()),
         };
-        let mut render_scene = render_scene_of(formats.registry, &graph);
+        let viewpoint = Viewpoint::new(camera, Rect::new(Vec2::ZERO, size.as_vec2()));
+        let mut render_scene = render_scene_for(formats.registry, &graph, viewpoint);
         if options.camera.is_some() {
             remove_markers(&mut render_scene);
         }
@@ -96,7 +106,7 @@ pub fn run(
             &mut renderer,
             SceneView {
                 id: ViewId(0),
-                viewpoint: Viewpoint::new(camera, Rect::new(Vec2::ZERO, size.as_vec2())),
+                viewpoint,
                 render_scene: &render_scene,
                 background: *background,
                 grid: None,
@@ -151,6 +161,15 @@ fn remove_markers(scene: &mut RenderScene) {
         |item: &Item| matches!(&item.body, Body::Mesh { mesh, .. } if !mesh.casts_shadows());
     let markers = (0..scene.slot_count()).filter(|&slot| scene.item(slot).is_some_and(is_marker));
     scene.update(Vec::from_iter(markers.map(|slot| (slot, None))));
+}
+
+/// The camera that shows all of a page, which is given in pixels, as large as it fits.
+fn camera_on(document: &Document, page: Rect, size: Vec2) -> Camera {
+    let mut camera = home_camera(document);
+    let zoom = (size / page.size()).min_element();
+    camera.target = (page.centre() / PIXELS_FROM_METRES).extend(0.0);
+    camera.distance = size.y * 0.5 / (zoom * PIXELS_PER_METRE * camera.lens.half_height);
+    camera
 }
 
 /// The camera that frames a document. A puzzle is pixel art, so while it fits it is magnified by a

@@ -293,7 +293,7 @@ impl Formats {
 
     /// The path that Save writes for a document from another program's file, if it may write one.
     pub fn save_path(&self, document: &Document, path: &Path) -> Option<PathBuf> {
-        if is_saved_back(path) {
+        if can_be_saved(path) {
             return Some(path.to_owned());
         }
         self.format_of(path)?.save_path(document, path)
@@ -345,6 +345,12 @@ pub fn is_native(path: &Path) -> bool {
 /// Whether a file's extension is that of another editor whose files Save changes in place.
 pub fn is_saved_back(path: &Path) -> bool {
     interchange::Format::from_path(path).is_some_and(interchange::Format::is_saved_back)
+}
+
+/// Whether Save can write a document back to the other editor's file that it came from. A drawing
+/// is written afresh, with all that was kept of it.
+pub fn can_be_saved(path: &Path) -> bool {
+    is_saved_back(path) || has_extension(path, "svg")
 }
 
 /// Whether a document was read from a file whose extension is written in another format, as with a

@@ -18,6 +18,7 @@ pub mod checks;
 pub mod command;
 pub mod commands;
 pub mod comparable;
+pub mod composites;
 pub mod config_file;
 pub mod consent;
 pub mod docking;

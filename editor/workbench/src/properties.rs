@@ -200,5 +200,6 @@ pub(crate) struct PrivateFields(pub &'static str);
 /// Whether a field holds an importer's private data, and so is not shown.
 pub fn is_private(registry: &Registry, key: &str) -> bool {
     key.starts_with(maquette_interchange::GLTF_PREFIX)
+        || key.starts_with(maquette_interchange::SVG_PREFIX)
         || (registry.all::<PrivateFields>().iter()).any(|private| key.starts_with(private.0))
 }

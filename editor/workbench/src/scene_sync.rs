@@ -3,11 +3,12 @@
 use std::{collections::BTreeSet, mem::discriminant, sync::Arc};
 
 use maquette_draw::{Body, Item, RenderScene};
-use maquette_geom::Color;
+use maquette_geom::{Color, Viewpoint};
 use maquette_scene::{Bake, Drawable, Graph, Kind, Slot};
 use smallvec::SmallVec;
 
 use crate::{
+    composites::{Composites, Drawn, Order},
     objects::lighting::{AmbientRule, lighting},
     registry::Registry,
 };
@@ -17,6 +18,7 @@ use crate::{
 #[derive(Default)]
 pub struct SceneSync {
     pub render_scene: RenderScene,
+    composites: Composites,
     /// The render scene slots of the ghost and then of each graph slot, sorted by key. An item that
     /// keeps its key keeps its slot, which lets the render scene see how little of it has changed.
     places: Vec<SmallVec<[(Key, u32); 1]>>,
@@ -53,7 +55,32 @@ impl SceneSync {
         scene_sync
     }
 
+    pub fn composites(&self) -> &Composites {
+        &self.composites
+    }
+
+    /// Shows the pictures that the composites have [ordered](Composites::orders).
+    pub fn take_pictures(&mut self, graph: &Graph, pictures: Vec<Drawn>) {
+        let slots = pictures
+            .into_iter()
+            .filter_map(|drawn| self.composites.take(drawn));
+        let slots = Vec::from_iter(slots.filter(|slot| !self.undrawn.contains(slot)));
+        self.follow_slots(graph, &slots);
+    }
+
     pub fn follow(&mut self, graph: &Graph, touched: &[Slot]) {
+        let mut regrouped = self.composites.follow(graph, touched);
+        if !regrouped.is_empty() {
+            regrouped.retain(|slot| !self.undrawn.contains(slot));
+            regrouped.extend(touched);
+            regrouped.sort_unstable();
+            regrouped.dedup();
+        }
+        let touched = if regrouped.is_empty() {
+            touched
+        } else {
+            &regrouped
+        };
         let bake = self.unfinished_bake.as_ref().or(graph.bake());
         if bake.map(Arc::as_ptr) == self.bake.as_ref().map(Arc::as_ptr) {
             return self.follow_slots(graph, touched);
@@ -87,6 +114,11 @@ impl SceneSync {
                 continue;
             }
             self.with_edit_mesh.remove(&slot);
+            if let Some((placed, pictures)) = shown.zip(self.composites.shown(slot)) {
+                let items = Vec::from_iter(pictures.iter().flat_map(|it| items(it, placed.rank)));
+                self.assign(Some(slot), items.into_iter(), &mut changes);
+                continue;
+            }
             let lit = shown.zip(bake.as_ref()).and_then(|(placed, bake)| {
                 placed
                     .drawables()
@@ -217,6 +249,18 @@ pub fn render_scene_of(registry: &'static Registry, graph: &Graph) -> RenderScen
     SceneSync::of(registry, graph).render_scene
 }
 
+/// The same, with its composites drawn for one view.
+pub fn render_scene_for(
+    registry: &'static Registry,
+    graph: &Graph,
+    view: Viewpoint,
+) -> RenderScene {
+    let mut scene_sync = SceneSync::of(registry, graph);
+    let orders = scene_sync.composites.orders(&[view]);
+    scene_sync.take_pictures(graph, orders.into_iter().map(Order::draw).collect());
+    scene_sync.render_scene
+}
+
 pub fn items(drawable: &Drawable, rank: u64) -> impl Iterator<Item = Item> {
     let (whole, batches, &world_from_local) = match drawable {
         Drawable::Path {
@@ -300,7 +344,14 @@ pub fn is_dark(graph: &Graph) -> bool {
         |color: &Color| color.0[..3].iter().all(|&channel| channel < 0x48) || color.alpha() == 0;
     let mut drawables = graph
         .iter()
+        .filter(|(_, placed)| !matches!(placed.node.kind, Kind::Artwork(_)))
         .flat_map(|(_, placed)| placed.drawables())
         .peekable();
-    drawables.peek().is_some() && drawables.all(|drawable| matches!(drawable, Drawable::Path { fill, stroke, .. } if is_dim(fill) && is_dim(stroke)))
+    // Artwork has no colours to go by, and is usually made for a white page.
+    let has_artwork = || {
+        graph
+            .iter()
+            .any(|(_, placed)| matches!(placed.node.kind, Kind::Artwork(_)))
+    };
+    (drawables.peek().is_some() || has_artwork()) && drawables.all(|drawable| matches!(drawable, Drawable::Path { fill, stroke, .. } if is_dim(fill) && is_dim(stroke)))
 }

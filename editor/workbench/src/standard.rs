@@ -68,7 +68,10 @@ use crate::{
         select::SelectTool,
         translate::MoveTool,
     },
-    viewport::{Viewport, ViewportInput},
+    viewport::{
+        Viewport, ViewportInput,
+        sharpening::{Sharpening, SharpeningHook},
+    },
     widgets::custom::NewField,
 };
 
@@ -127,6 +130,8 @@ fn register_state(registry: &mut Registry) {
     registry.view_state::<NewField>();
     registry.app_hook(&ViewportInput);
     registry.app_hook(&RepeatHook);
+    registry.app_state::<Sharpening>();
+    registry.app_hook(&SharpeningHook);
     registry.app_hook(&ConsentHook);
     registry.app_hook(&ExportHook);
     registry.app_hook(&AssetHook);

@@ -19,6 +19,7 @@ use maquette_scene::{
 use self::steps::Steps;
 use crate::{
     check::{Analysis, Check, Checked, Problem},
+    composites::{Composites, Drawn},
     formats::Formats,
     hooks::TabHook,
     node_index::NodeIndex,
@@ -139,6 +140,15 @@ impl Tab {
     /// What the viewport shows.
     pub fn render_scene(&self) -> &RenderScene {
         (self.preview.as_deref()).map_or(&self.scene_sync.render_scene, Preview::render_scene)
+    }
+
+    /// The pictures that stand in for some of the document's drawings.
+    pub fn composites(&self) -> &Composites {
+        self.scene_sync.composites()
+    }
+
+    pub(crate) fn take_pictures(&mut self, pictures: Vec<Drawn>) {
+        self.scene_sync.take_pictures(&self.graph, pictures);
     }
 
     /// The preview that is being shown, if it is of this type.

@@ -10,7 +10,9 @@ use maquette_geom::{
 };
 use maquette_scene::{Document, Drawable, Graph, Slot};
 
-use crate::{node_index::is_drawn, panes::home_camera, scene_sync::is_dark};
+use crate::{
+    composites::Composites, node_index::is_drawn, panes::home_camera, scene_sync::is_dark,
+};
 
 /// The number of samples along each side of a pixel.
 const SUPERSAMPLING: u32 = 2;
@@ -32,6 +34,7 @@ struct Canvas {
 /// is too dark to be seen without one.
 pub fn thumbnail(document: &Document, size: UVec2) -> Bitmap {
     let graph = Graph::new(document);
+    let composites = Composites::of(&graph);
     let drawn = graph.iter().filter(|(_, placed)| is_drawn(placed));
     let mut camera = home_camera(document);
     camera.frame(graph.hull(Slot::ROOT), size.as_vec2(), 0.9);
@@ -41,7 +44,9 @@ pub fn thumbnail(document: &Document, size: UVec2) -> Bitmap {
         Color::TRANSPARENT
     };
     picture(
-        drawn.flat_map(|(_, placed)| placed.drawables()).collect(),
+        drawn
+            .flat_map(|(slot, _)| composites.drawables(&graph, slot))
+            .collect(),
         camera,
         background,
         size,

@@ -10,6 +10,7 @@ pub mod navigation;
 pub mod overlay;
 pub mod painter;
 pub mod picking;
+pub(crate) mod sharpening;
 pub mod snapping;
 pub mod style;
 

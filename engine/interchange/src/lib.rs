@@ -20,6 +20,7 @@ mod obj;
 mod objects;
 mod origin;
 mod picture;
+mod picture_meshes;
 mod piece;
 mod plan;
 mod png;
@@ -38,9 +39,11 @@ pub use gltf::PREFIX as GLTF_PREFIX;
 pub use ldtk::{AutoLayers, PREFIX as LDTK_PREFIX};
 use maquette_scene::{Classes, Document, FileError, Ids, Loaded, Outputs, Progress, Reader};
 pub use origin::origin_within;
+pub use svg::{PREFIX as SVG_PREFIX, Painting, artwork_as_shapes, drawing_page};
 pub use tiled::map_page;
 
 use self::{gltf::Packing, tiled::Syntax};
+use crate::picture_meshes::with_pictures_as_meshes;
 
 /// About how many triangles a terrain can become in an export.
 const MOST_TERRAIN_TRIANGLES: u32 = 2 * 1024 * 1024;
@@ -99,15 +102,21 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
     let export: fn(&Document, Outputs) -> _ = match Format::of(path, "write", |_| true)? {
         Format::Native => return maquette_scene::save(document, path).map(|()| Vec::new()),
         Format::Svg => svg::export,
-        Format::Obj => obj::export,
-        Format::Gltf => |document, outputs| gltf::export(document, outputs, Packing::Text),
-        Format::Glb => |document, outputs| gltf::export(document, outputs, Packing::Binary),
+        Format::Obj => |document, outputs| obj::export(&with_pictures_as_meshes(document), outputs),
+        Format::Gltf => |document, outputs| {
+            gltf::export(&with_pictures_as_meshes(document), outputs, Packing::Text)
+        },
+        Format::Glb => |document, outputs| {
+            gltf::export(&with_pictures_as_meshes(document), outputs, Packing::Binary)
+        },
         Format::Tmx | Format::Tmj | Format::World | Format::Ldtk => {
             return draft(document, path)?.write();
         }
         Format::Png => png::export,
         Format::Json if json::is_prop(document) => json::export,
-        Format::Json => level_json::export,
+        Format::Json => {
+            |document, outputs| level_json::export(&with_pictures_as_meshes(document), outputs)
+        }
         Format::Godot => godot::export,
     };
     let meshed = document
@@ -115,6 +124,7 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
         .rebased_with_prefabs(path);
     let mut notes = export(&meshed, Outputs::new(document, path)?)?;
     notes.extend(notes::on_terrain(document, MOST_TERRAIN_TRIANGLES));
+    notes.extend(picture_meshes::notes(document, path));
     Ok(notes)
 }
 
@@ -126,6 +136,7 @@ pub fn draft(document: &Document, path: &Path) -> Result<Draft, FileError> {
         Format::Tmj => tiled::draft(document, path, Syntax::Json),
         Format::World => tiled::world::draft(document, path),
         Format::Ldtk => ldtk::draft(document, path),
+        Format::Svg => svg::draft(document, Outputs::new(document, path)?),
         other => Err(FileError::new(
             path,
             format!("a {} cannot be changed in place", other.title()),

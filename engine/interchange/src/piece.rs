@@ -3,8 +3,12 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{Affine3A, Mat3, Vec3};
-use maquette_geom::{Bitmap, Color, MapKind, Sampling, Tessellation, TriMesh};
-use maquette_scene::{Document, Drawable, Kind, Linked, Material, Mesh, Placed, Resource, Shape};
+use maquette_geom::{
+    Bitmap, Color, FillRule, MapKind, PathGeometry, Sampling, Tessellation, TriMesh,
+};
+use maquette_scene::{
+    Document, Drawable, Kind, Linked, Material, Mesh, Paint, Placed, Resource, Shape,
+};
 
 use crate::notes::Notes;
 
@@ -37,6 +41,7 @@ pub struct Surface<'a> {
 /// Whether or not the node is visible. Every piece has triangles, lines or points.
 pub fn pieces<'a>(document: &'a Document, placed: &Placed, notes: &mut Notes) -> Vec<Piece<'a>> {
     let mut pieces = match (&placed.node.kind, &placed.drawable) {
+        (Kind::Shape(_), _) if placed.node.is_clip() => Vec::new(),
         (Kind::Shape(shape), _) => of_shape(placed, shape, notes),
         (Kind::Mesh(mesh), _) => Vec::from_iter(of_mesh(document, placed, mesh, notes)),
         (Kind::Instance(_), Some(_)) => {
@@ -123,7 +128,11 @@ fn of_mesh<'a>(
 
 fn of_shape(placed: &Placed, shape: &Shape, notes: &mut Notes) -> Vec<Piece<'static>> {
     let node = &*placed.node;
-    if shape.fill.is_some() && shape.gradient.is_some() {
+    if shape
+        .gradient_of(Paint::Fill)
+        .or(shape.gradient_of(Paint::Stroke))
+        .is_some()
+    {
         notes.add_for("Gradients became their average colour", node);
     }
     let Some(Drawable::Path {
@@ -160,14 +169,27 @@ fn of_shape(placed: &Placed, shape: &Shape, notes: &mut Notes) -> Vec<Piece<'sta
     }
     notes.add_for("Shapes became triangles, with no drawing order", node);
     let tolerance = geometry.bounds().size().max_element() * TOLERANCE;
-    let mut pieces = Vec::new();
-    for (flat, color) in [
+    let outline = match shape.dash.as_ref().zip(geometry.stroke) {
+        Some((dash, pen)) => PathGeometry {
+            path: geometry.path.stroke_outline(pen, Some(dash)),
+            fill: Some(FillRule::NonZero),
+            stroke: None,
+        }
+        .tessellate_fill(tolerance),
+        None => geometry.tessellate_stroke(tolerance),
+    };
+    let mut layers = [
         (
             geometry.tessellate_fill(tolerance),
             fill.unwrap_or_default(),
         ),
-        (geometry.tessellate_stroke(tolerance), *stroke),
-    ] {
+        (outline, *stroke),
+    ];
+    if shape.stroke_behind {
+        layers.reverse();
+    }
+    let mut pieces = Vec::new();
+    for (flat, color) in layers {
         match lay(&flat) {
             Some(mesh) => pieces.push(piece(Arc::new(mesh), 1.0, color)),
             None => notes.add_for(TOO_LARGE, node),

@@ -2,11 +2,13 @@
 
 use std::fmt::Display;
 
+use glam::Affine2;
 use maquette_geom::Rect;
 use maquette_scene::{Document, FileError, Graph, Kind, Outputs, PIXELS_PER_METRE, Slot};
-use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::tiny_skia::Pixmap;
 
 use crate::{
+    Painting,
     notes::Notes,
     plan,
     raster::{self, Drawing, LONGEST_SIDE, MOST_MEGAPIXELS},
@@ -37,16 +39,12 @@ pub fn picture(graph: &Graph, page: Rect) -> Result<Vec<u8>, String> {
         ));
     };
     let cannot_draw = |cause: &dyn Display| format!("cannot draw it: {cause}");
-    let drawn = svg::on_deep_stack(|| draw(graph, page, &mut pixmap));
-    match drawn.map_err(|error| cannot_draw(&error))? {
-        Some(drawn) => drawn.map_err(|error| cannot_draw(&error))?,
-        None => return Err(cannot_draw(&"a shape is too extreme")),
-    }
+    draw(graph, page, &mut pixmap).map_err(|cause| cannot_draw(&cause))?;
     pixmap.encode_png().map_err(|error| cannot_draw(&error))
 }
 
-fn draw(graph: &Graph, page: Rect, pixmap: &mut Pixmap) -> Result<(), usvg::Error> {
-    let is_shape = |slot: Slot| matches!(graph[slot].node.kind, Kind::Shape(_));
+fn draw(graph: &Graph, page: Rect, pixmap: &mut Pixmap) -> Result<(), &'static str> {
+    let is_shape = |slot: Slot| graph[slot].node.is_drawing();
     let shown = graph.iter().filter(|&(slot, placed)| {
         placed.visible && (is_shape(slot) || Drawing::of(placed).is_some())
     });
@@ -56,8 +54,9 @@ fn draw(graph: &Graph, page: Rect, pixmap: &mut Pixmap) -> Result<(), usvg::Erro
         match Drawing::of(&graph[run[0]]) {
             Some(drawing) => drawing.draw(page.min, pixmap),
             None => {
-                let tree = svg::resolve(&svg::draw_shapes(graph, page, run))?;
-                resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
+                let painting =
+                    Painting::new(&svg::draw_shapes(graph, run)).ok_or("a shape is too extreme")?;
+                painting.draw_on(Affine2::from_translation(-page.min), pixmap)?;
             }
         }
     }
@@ -65,12 +64,17 @@ fn draw(graph: &Graph, page: Rect, pixmap: &mut Pixmap) -> Result<(), usvg::Erro
 }
 
 fn losses(document: &Document, graph: &Graph, page: Rect) -> Notes {
-    let mut notes = svg::losses(graph);
+    let mut notes = svg::losses(graph, false);
     notes.add_clips(document, graph);
     for (_, placed) in graph.iter() {
         match placed.node.kind {
             Kind::Anchor(_) => notes.add_anchor(&placed.node),
-            Kind::Shape(_) | Kind::Tiles(_) | Kind::Sprite(_) | Kind::Entity(_)
+            Kind::Shape(_)
+            | Kind::Picture(_)
+            | Kind::Artwork(_)
+            | Kind::Tiles(_)
+            | Kind::Sprite(_)
+            | Kind::Entity(_)
                 if !placed.visible =>
             {
                 notes.add_hidden(&placed.node)

@@ -22,7 +22,7 @@ use crate::{
         watching::note_written,
         work::list_losses,
     },
-    formats::{Formats, is_native, is_saved_back},
+    formats::{Formats, can_be_saved, is_native},
     kiosk::operator::as_operator,
     menus::{Action, NamedCommand, ScriptInfo},
     modal::{Ending, Message, Modal},
@@ -303,7 +303,7 @@ fn save_tab(bench: &mut Workbench, id: TabId, path: PathBuf, replace: Replace, t
         (formats.format_of(&path)).filter(|format| format.save_path(&document, &path).is_some());
     let writer = format.and_then(|format| format.writer(tab.states()));
     let (accepted, source) = (tab.file.accepted_losses.clone(), tab.file.origin.path());
-    let saves_back = is_saved_back(&path)
+    let saves_back = can_be_saved(&path)
         && source.is_some_and(|source| formats.kind_of(source) == formats.kind_of(&path));
     let refusal = if format.is_none() && !is_native(&path) && !saves_back {
         Some("Save writes .prop, .character and .level files; use Export for other formats")

@@ -19,7 +19,7 @@ use crate::{
     },
     menus::{Action, NamedCommand, ScriptInfo},
     overlays::Overlay,
-    scene_sync::render_scene_of,
+    scene_sync::render_scene_for,
     workbench::Workbench,
 };
 
@@ -93,7 +93,7 @@ fn save_screenshot(bench: &mut Workbench, path: PathBuf) {
     bench
         .jobs
         .write(format!("Drawing {name}"), bench.now, move || {
-            let render_scene = &render_scene_of(registry, &Graph::new(&document));
+            let render_scene = &render_scene_for(registry, &Graph::new(&document), viewpoint);
             let scene = SceneView {
                 id: ViewId(0),
                 viewpoint,

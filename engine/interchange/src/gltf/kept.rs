@@ -128,7 +128,9 @@ impl Leftovers {
 
 /// Whether a field is one that no export shows as a user's: what is kept, or a morph target's weight.
 pub fn is_bookkeeping(key: &str) -> bool {
-    key.starts_with(PREFIX) || key.starts_with(MORPH_PREFIX)
+    [PREFIX, MORPH_PREFIX, crate::SVG_PREFIX]
+        .iter()
+        .any(|prefix| key.starts_with(prefix))
 }
 
 /// Whether a material has variants, or extensions that change its look and are only kept.

@@ -22,7 +22,7 @@ use self::{
     instances::Prefabs,
     tree::Tree,
 };
-use crate::objects;
+use crate::{objects, picture_meshes::with_pictures_as_meshes};
 
 /// The most levels that a document may have. Each node's line names all that are above it.
 const DEEPEST: usize = 256;
@@ -36,17 +36,28 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
         let cause = format!("“{name}” is nested over {DEEPEST} deep: ungroup some of its parents");
         return Err(FileError::new(outputs.path(), cause));
     }
-    let build: fn(&Document, &Graph, Role, &mut Context) -> Tree = match is_flat(document, &graph) {
-        true => flat::build,
-        false => spatial::build,
+    let meshed = (!is_flat(document, &graph)).then(|| with_pictures_as_meshes(document));
+    let has_cards = graph
+        .iter()
+        .any(|(_, it)| matches!(it.node.kind, Kind::Picture(_) | Kind::Artwork(_)));
+    let with_cards = meshed.as_ref().filter(|_| has_cards).map(Graph::new);
+    let graph = with_cards.as_ref().unwrap_or(&graph);
+    let (document, build): (_, fn(&Document, &Graph, Role, &mut Context) -> Tree) = match &meshed {
+        None => (document, flat::build),
+        Some(meshed) => (meshed, spatial::build),
     };
     let mut context = Context::new(outputs.path());
-    let tree = build(document, &graph, Role::Main, &mut context);
+    let tree = build(document, graph, Role::Main, &mut context);
     // The main tree has all the parts of its instances, so a prefab's own notes would be repeats.
     let mut notes = std::mem::take(&mut context.notes).into_sentences();
     let scene = Prefabs::new(build).fold(&tree, &mut context);
     notes.extend(files::write(&scene, &context.resources, outputs)?);
     Ok(notes)
+}
+
+/// Whether all of a document's drawing becomes one picture.
+pub fn is_one_sprite(document: &Document) -> bool {
+    document.workspace() == Workspace::Prop && is_flat(document, &Graph::new(document))
 }
 
 /// Whether a document becomes a 2D scene.

@@ -3,7 +3,7 @@
 mod records;
 
 use glam::{Affine2, Vec2};
-use maquette_geom::{Color, PathGeometry, Pen, Rect};
+use maquette_geom::{Color, Path, PathGeometry, Pen, Rect};
 use maquette_scene::{
     Anchor, Document, FileError, Gradient, GradientKind, Graph, Kind, Outputs, PIXELS_PER_METRE,
     Placed, Shape, Slot, Workspace,
@@ -37,7 +37,15 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
                 notes.add_hidden(&placed.node);
                 continue;
             }
+            Kind::Shape(_) if placed.node.is_clip() => {}
+            Kind::Picture(_) | Kind::Artwork(_) if placed.visible => paths.extend(covered(placed)),
             Kind::Shape(shape) => {
+                if shape.outline.text().is_some() {
+                    notes.add_for("Text became its outlines", &placed.node);
+                }
+                if !shape.has_plain_paint() {
+                    notes.add_for("Strokes became solid, of one colour and over their fills, and gradients lost their focus and their repeats", &placed.node);
+                }
                 let mut shape = shape.clone();
                 shape.bake(plan::flatten(placed.world_from_node));
                 paths.push(geometry(&shape));
@@ -80,7 +88,7 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
 pub fn is_prop(document: &Document) -> bool {
     let graph = Graph::new(document);
     let nodes = || graph.iter().map(|(_, placed)| &placed.node);
-    let has_shapes = nodes().any(|node| matches!(node.kind, Kind::Shape(_)));
+    let has_shapes = nodes().any(|node| node.is_drawing());
     let is_3d = nodes().any(|node| match node.kind {
         Kind::Mesh(_) | Kind::Terrain(_) | Kind::Walkmesh(_) => true,
         Kind::Entity(_) => node.piece().is_none(),
@@ -90,6 +98,22 @@ pub fn is_prop(document: &Document) -> bool {
         Workspace::Prop => has_shapes || !is_3d,
         _ => has_shapes && !is_3d,
     }
+}
+
+/// The area that a drawing covers, as it is seen from above. A picture covers its box.
+pub fn covered(placed: &Placed) -> Option<PathGeometry> {
+    let card = |area: Rect| Shape {
+        stroke: None,
+        ..Shape::new(Path::polygon(area.corners()).into())
+    };
+    let mut shape = match &placed.node.kind {
+        Kind::Shape(shape) if !placed.node.is_clip() => shape.clone(),
+        Kind::Picture(picture) => card(Rect::centred(Vec2::ZERO, picture.size)),
+        Kind::Artwork(artwork) => card(artwork.bounds),
+        _ => return None,
+    };
+    shape.bake(plan::flatten(placed.world_from_node));
+    Some(geometry(&shape))
 }
 
 pub fn geometry(shape: &Shape) -> PathGeometry {
@@ -102,7 +126,7 @@ pub fn geometry(shape: &Shape) -> PathGeometry {
 
 fn stroke(shape: &Shape) -> Option<(Color, Pen)> {
     shape
-        .stroke
+        .flat_stroke()
         .zip((shape.pen.width > 0.0).then_some(shape.pen))
 }
 

@@ -2,21 +2,24 @@
 
 use glam::{DVec2, dvec2};
 use rustc_hash::{FxHashMap, FxHashSet};
-use svgtypes::{PaintOrder, PaintOrderKind};
 use usvg::roxmltree::{self, Node, NodeId};
 
 use super::{
     DEEPEST, MOST_ELEMENTS,
     css::{self, Attributes, Cascade, Inherited, ReferenceBox},
-    source::{SVG_NAMESPACE, is_drawn, resolve, tag},
-    syntax::Escaped,
+    links::Links,
+    resolving::resolve,
+    source::is_drawn,
+    syntax::{Content, Escaped},
+    xml::{self, Copier, link_of, tag},
 };
-
-const XLINK_NAMESPACE: &str = "http://www.w3.org/1999/xlink";
 
 /// usvg drops `vector-effect`, so a stroke that does not scale travels as this way of rendering,
 /// for which a document has no other use.
 pub const NON_SCALING: usvg::ShapeRendering = usvg::ShapeRendering::OptimizeSpeed;
+
+/// Stands for `display: none`, which would have usvg drop an element.
+pub const HIDDEN_ATTRIBUTE: &str = "data-maquette-hidden";
 
 /// The box of an element depends on the transforms within it, which may depend on boxes in turn.
 /// This many levels of that are followed.
@@ -29,15 +32,19 @@ const MOST_COPIED_BYTES: usize = 256 << 20;
 #[derive(Default)]
 pub struct Restyled {
     pub text: String,
-    /// The shapes and groups on the page, in order, each with the id that usvg will report.
+    /// The elements on the page, in order, each with the id that usvg will report. The root stands
+    /// for a group around all of them, which is in the space of its view box.
     pub drawn: Vec<(String, NodeId)>,
-    /// Those that have `display: none`. They are written without it, or usvg would drop them.
-    pub hidden: FxHashSet<NodeId>,
+    /// The size of the viewport that each of them is in.
+    pub viewports: FxHashMap<NodeId, DVec2>,
+    /// No id of the drawing's own starts with this.
+    pub free_prefix: String,
     /// What could not be applied, and where.
     pub losses: Vec<(&'static str, NodeId)>,
 }
 
-pub fn restyle(root: Node) -> Result<Restyled, usvg::Error> {
+/// The files that pictures link to are put in the text.
+pub fn restyle(root: Node, links: &mut Links) -> Result<Restyled, usvg::Error> {
     let (cascade, names) = (Cascade::new(root), Names::new(root));
     let (mut boxes, mut round) = (FxHashMap::default(), 1);
     loop {
@@ -45,6 +52,8 @@ pub fn restyle(root: Node) -> Result<Restyled, usvg::Error> {
             cascade: &cascade,
             names: &names,
             boxes: &boxes,
+            links,
+            copier: Copier::default(),
             restyled: Restyled::default(),
             appendix: String::new(),
             probes: Vec::new(),
@@ -58,11 +67,17 @@ pub fn restyle(root: Node) -> Result<Restyled, usvg::Error> {
         let Writer {
             mut restyled,
             probes,
+            copier,
             ..
         } = writer;
+        text.insert_str("<svg".len(), &copier.declarations());
         if probes.is_empty() || round > MOST_ROUNDS {
             restyled.losses.extend(&cascade.losses);
-            return Ok(Restyled { text, ..restyled });
+            return Ok(Restyled {
+                text,
+                free_prefix: names.free_prefix,
+                ..restyled
+            });
         }
         let tree = resolve(&text)?;
         let groups = groups_by_id(&tree);
@@ -104,8 +119,6 @@ struct Context {
     /// Whether a `use` shows it too, or one that is around it.
     is_linked: bool,
     has_markers: bool,
-    /// Whether markers are painted between the fill and the stroke.
-    has_markers_between: bool,
     stroke: String,
     stroke_width: String,
 }
@@ -120,6 +133,8 @@ struct Probe {
 }
 
 struct Writer<'a, 'input> {
+    links: &'a mut Links,
+    copier: Copier,
     cascade: &'a Cascade,
     names: &'a Names<'a, 'input>,
     /// The corner and the size of each box that has been measured.
@@ -144,7 +159,10 @@ impl<'a, 'input> Writer<'a, 'input> {
         outer: Context,
         out: &mut String,
     ) -> Result<(), usvg::Error> {
-        let Some(name) = tag(element).filter(|&name| name != "style") else {
+        let Some(name) = tag(element).filter(|&name| name != "style" && name != "script") else {
+            if tag(element).is_none() && role == Role::Original {
+                self.copier.node(element, out);
+            }
             return Ok(());
         };
         self.elements_written += 1;
@@ -154,14 +172,16 @@ impl<'a, 'input> Writer<'a, 'input> {
         let (mut attributes, mut context) = (attributes_of(element), outer.clone());
         let unread = (self.cascade).apply(element, &mut attributes, &mut context.inherited);
         let lost_effect = mark_vector_effect(name, &mut attributes);
+        let lost_link = self.embed_link(name, &mut attributes);
         context.follow(&attributes);
         context.is_linked |=
             (element.attribute("id")).is_some_and(|id| self.names.linked.contains(id));
+        let mut group = None;
         match role {
             Role::Original => {
-                let losses = unread.into_iter().chain(lost_effect);
+                let losses = unread.into_iter().chain(lost_effect).chain(lost_link);
                 (self.restyled.losses).extend(losses.map(|loss| (loss, element.id())));
-                self.label(element, &context, &mut attributes);
+                group = self.label(element, &context, &mut attributes);
             }
             Role::Copy(id) => _ = attributes.insert("id", id.to_owned().into()),
             Role::Probe => _ = attributes.remove("display"),
@@ -175,16 +195,23 @@ impl<'a, 'input> Writer<'a, 'input> {
             self.copy_target(&context, &mut attributes)?;
         }
 
-        // usvg draws such a shape in three parts that have no id, so a group must stand for it.
-        let is_in_parts = is_shape(name) && context.has_markers && context.has_markers_between;
-        let group_id = (is_in_parts && is_drawn(&element))
-            .then(|| attributes.remove("id"))
-            .flatten();
-        out.extend((group_id.as_ref()).map(|id| format!("<g id=\"{}\">", Escaped(id))));
+        if let Some(group) = &group {
+            write_start_tag("g", group, "", out);
+        }
         let is_root = role == Role::Original && element.parent_element().is_none();
-        attributes.extend(is_root.then_some(("xmlns", SVG_NAMESPACE.into())));
-        let start = out.len();
-        write_start_tag(name, &attributes, out);
+        let (start, mut foreign) = (out.len(), String::new());
+        for attribute in element.attributes() {
+            if !matches!(attribute.namespace(), None | Some(xml::SVG)) && attribute.name() != "href"
+            {
+                self.copier.attribute(element, attribute, &mut foreign);
+            }
+        }
+        write_start_tag(name, &attributes, &foreign, out);
+        if is_root {
+            let id = format!("{}0", self.names.free_prefix);
+            out.push_str(&format!("<g id=\"{id}\">"));
+            self.restyled.drawn.push((id, element.id()));
+        }
         let inner_role = match role {
             Role::Original => Role::Original,
             _ => {
@@ -193,30 +220,87 @@ impl<'a, 'input> Writer<'a, 'input> {
             }
         };
         context.inherited.enter(element);
-        for child in element.children().filter(Node::is_element) {
-            self.element(child, inner_role, context.clone(), out)?;
+        let has_words = matches!(name, "text" | "tspan" | "textPath" | "a");
+        for child in element.children() {
+            match child.text().filter(|_| child.is_text()) {
+                Some(words) if has_words || !words.trim().is_empty() => {
+                    self.bytes_copied += words.len() * usize::from(role != Role::Original);
+                    out.push_str(&Content(words).to_string());
+                }
+                None if child.is_element() => {
+                    self.element(child, inner_role, context.clone(), out)?
+                }
+                _ => {}
+            }
         }
-        out.extend(is_root.then_some(self.appendix.as_str()));
-        out.extend(["</", name, ">", group_id.map_or("", |_| "</g>")]);
+        if is_root {
+            out.extend(["</g>", &self.appendix]);
+        }
+        out.extend(["</", name, ">", group.map_or("", |_| "</g>")]);
         Ok(())
     }
 
-    /// Gives an element its id, and keeps it if it is hidden.
-    fn label(&mut self, element: Node<'a, 'input>, context: &Context, attributes: &mut Attributes) {
+    /// Gives an element its id, and keeps it if it is hidden. Returns the attributes of a group to
+    /// put around it, if usvg would otherwise leave no one node for it.
+    fn label(
+        &mut self,
+        element: Node<'a, 'input>,
+        context: &Context,
+        attributes: &mut Attributes,
+    ) -> Option<Attributes<'static>> {
         let own = element.attribute("id");
         let own = own.filter(|id| self.names.elements.get(id) == Some(&element));
+        attributes.extend(own.map(|id| ("id", id.to_owned().into())));
         if !is_drawn(&element) {
-            attributes.extend(own.map(|id| ("id", id.to_owned().into())));
-            return;
+            return None;
         }
+        let name = tag(element)?;
+        let needs_group = (matches!(name, "svg" | "switch")
+            || is_shape(name) && context.has_markers)
+            && element.parent_element().and_then(tag) != Some("switch");
         let made_up = || format!("{}{}", self.names.free_prefix, element.id().get());
-        let id = own.map_or_else(made_up, str::to_owned);
-        attributes.insert("id", id.clone().into());
-        self.restyled.drawn.push((id, element.id()));
+        let id = own
+            .filter(|_| !needs_group)
+            .map_or_else(made_up, str::to_owned);
+        self.restyled.drawn.push((id.clone(), element.id()));
+        self.restyled
+            .viewports
+            .insert(element.id(), context.inherited.viewport);
+
+        let mut marks = Attributes::from([("id", id.into())]);
         // A copy made by `use` has no id, so a hidden one could not be told from the rest.
         if !context.is_linked && attributes.get("display").is_some_and(|it| it == "none") {
             attributes.remove("display");
-            self.restyled.hidden.insert(element.id());
+            marks.insert(HIDDEN_ATTRIBUTE, "".into());
+        }
+        if needs_group {
+            return Some(marks);
+        }
+        for (key, value) in marks {
+            attributes.insert(key, value);
+        }
+        None
+    }
+
+    /// Puts a picture's file in place of the link to it. Returns a note on what became of the link.
+    fn embed_link(&mut self, name: &str, attributes: &mut Attributes) -> Option<&'static str> {
+        let link = attributes.get_mut("href")?;
+        if link.trim_start().starts_with('#') || link.trim_start().starts_with("data:") {
+            return None;
+        }
+        match name {
+            "image" | "feImage" => Some(match self.links.data_uri(link) {
+                Ok(uri) => {
+                    self.bytes_copied += uri.len();
+                    *link = uri.to_owned().into();
+                    "Linked pictures were copied into the drawing"
+                }
+                Err(cause) => cause,
+            }),
+            "use" | "tref" | "textPath" => {
+                Some("Links into other files are kept, but not followed")
+            }
+            _ => None,
         }
     }
 
@@ -245,7 +329,7 @@ impl<'a, 'input> Writer<'a, 'input> {
                 ("stroke-width", outer.stroke_width.as_str().into()),
             ]);
             let (mut text, before) = (String::new(), self.unmeasured);
-            write_start_tag("g", &group, &mut text);
+            write_start_tag("g", &group, "", &mut text);
             self.element(element, Role::Probe, outer.clone(), &mut text)?;
             self.appendix.extend([&text, "</g>"]);
             self.probes.push(Probe {
@@ -313,7 +397,7 @@ impl Context {
             inherited: cascade.initial.clone(),
             is_linked: false,
             has_markers: false,
-            has_markers_between: false,
+
             stroke: "none".to_owned(),
             stroke_width: "1".to_owned(),
         }
@@ -323,10 +407,6 @@ impl Context {
         for (&name, value) in attributes.iter().filter(|(_, value)| *value != "inherit") {
             match name {
                 "marker-start" | "marker-mid" | "marker-end" => self.has_markers |= value != "none",
-                "paint-order" => {
-                    let order = value.parse::<PaintOrder>().unwrap_or_default().order;
-                    self.has_markers_between = order[1] == PaintOrderKind::Markers;
-                }
                 "stroke" => self.stroke = value.to_string(),
                 "stroke-width" => self.stroke_width = value.to_string(),
                 _ => {}
@@ -361,22 +441,10 @@ fn groups_by_id(tree: &usvg::Tree) -> FxHashMap<&str, &usvg::Group> {
     groups
 }
 
-fn is_shape(name: &str) -> bool {
+pub fn is_shape(name: &str) -> bool {
     matches!(
         name,
         "path" | "rect" | "circle" | "ellipse" | "line" | "polyline" | "polygon"
-    )
-}
-
-/// What an element links to, by either of the two names for that.
-fn link_of<'a>(element: Node<'a, '_>) -> Option<&'a str> {
-    let in_namespace = |namespace| {
-        (element.attributes()).find(|it| it.name() == "href" && it.namespace() == namespace)
-    };
-    Some(
-        in_namespace(None)
-            .or(in_namespace(Some(XLINK_NAMESPACE)))?
-            .value(),
     )
 }
 
@@ -390,9 +458,9 @@ fn attributes_of<'a>(element: Node<'a, '_>) -> Attributes<'a> {
         "scale",
         "translate",
     ];
-    const REPLACED: [&str; 3] = ["id", "shape-rendering", "style"];
+    const REPLACED: [&str; 2] = ["id", "style"];
     let own = element.attributes().filter(|it| {
-        matches!(it.namespace(), None | Some(SVG_NAMESPACE))
+        matches!(it.namespace(), None | Some(xml::SVG))
             && !ONLY_CSS.contains(&it.name())
             && !REPLACED.contains(&it.name())
     });
@@ -402,10 +470,13 @@ fn attributes_of<'a>(element: Node<'a, '_>) -> Attributes<'a> {
 
 /// Marks a stroke that does not scale. Returns a note for any other effect.
 fn mark_vector_effect(name: &str, attributes: &mut Attributes) -> Option<&'static str> {
-    match &*attributes
-        .remove("vector-effect")
-        .filter(|_| is_shape(name))?
+    if attributes
+        .get("shape-rendering")
+        .is_some_and(|it| it == "optimizeSpeed")
     {
+        attributes.insert("shape-rendering", "crispEdges".into());
+    }
+    match &**attributes.get("vector-effect").filter(|_| is_shape(name))? {
         "none" => None,
         "non-scaling-stroke" => {
             attributes.insert("shape-rendering", "optimizeSpeed".into());
@@ -415,11 +486,13 @@ fn mark_vector_effect(name: &str, attributes: &mut Attributes) -> Option<&'stati
     }
 }
 
-fn write_start_tag(name: &str, attributes: &Attributes, out: &mut String) {
+/// `foreign` is more attributes, which are spelled already.
+fn write_start_tag(name: &str, attributes: &Attributes, foreign: &str, out: &mut String) {
     let mut style = String::new();
     out.extend(["<", name]);
     for (&key, value) in attributes {
         match key {
+            "style" => style.push_str(value),
             // usvg reads these two only as CSS.
             "mix-blend-mode" | "isolation" => style.push_str(&format!("{key}:{value};")),
             _ => out.push_str(&format!(" {key}=\"{}\"", Escaped(value))),
@@ -428,5 +501,5 @@ fn write_start_tag(name: &str, attributes: &Attributes, out: &mut String) {
     if !style.is_empty() {
         out.push_str(&format!(" style=\"{}\"", Escaped(&style)));
     }
-    out.push('>');
+    out.extend([foreign, ">"]);
 }

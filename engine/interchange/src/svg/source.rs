@@ -2,142 +2,210 @@
 
 use std::path::Path;
 
+use glam::DVec2;
 use maquette_scene::FileError;
 use rustc_hash::{FxHashMap, FxHashSet};
-use usvg::roxmltree::{self, Document, Node};
+use usvg::roxmltree::{self, Document, Node, NodeId};
 
-use super::{DEEPEST, css::DEFAULT_FONT_SIZE, restyle::restyle};
+use super::{
+    DEEPEST,
+    restyle::{HIDDEN_ATTRIBUTE, Restyled, is_shape},
+    xml::{INKSCAPE, SODIPODI, tag},
+};
 use crate::notes::Notes;
 
-pub const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
-const INKSCAPE_NAMESPACE: &str = "http://www.inkscape.org/namespaces/inkscape";
-
+/// A drawing as it was written, beside its restyled copy.
 pub struct Source<'a> {
-    xml: Document<'a>,
-    /// The shapes and groups on the page, by the id that usvg reports.
-    by_id: FxHashMap<String, roxmltree::NodeId>,
-    hidden: FxHashSet<roxmltree::NodeId>,
+    pub original: &'a Document<'a>,
+    pub plain: &'a Document<'a>,
+    restyled: &'a Restyled,
+    /// The elements on the page, by the id that usvg reports.
+    drawn: FxHashMap<&'a str, NodeId>,
+    /// The elements of the restyled copy, by their ids.
+    plain_by_id: FxHashMap<&'a str, Node<'a, 'a>>,
+}
+
+/// An element on the page.
+#[derive(Clone, Copy)]
+pub struct Element<'a> {
+    pub original: Node<'a, 'a>,
+    /// Its restyled copy, or the group that has been put around that.
+    pub plain: Node<'a, 'a>,
+}
+
+pub fn parse<'a>(text: &'a str, path: &Path) -> Result<Document<'a>, FileError> {
+    if text.trim().is_empty() {
+        return Err(FileError::new(path, "it is empty"));
+    }
+    let options = roxmltree::ParsingOptions {
+        allow_dtd: true,
+        ..Default::default()
+    };
+    let xml = Document::parse_with_options(text, options)
+        .map_err(|error| syntax_error(text, path, &error))?;
+    let error_at = |element: Node, cause: String| {
+        let place = xml.text_pos_at(element.range().start);
+        FileError::new(path, cause).at(place.row as usize, Some(place.col as usize))
+    };
+    let root = xml.root_element();
+    if tag(root) != Some("svg") {
+        let name = root.tag_name().name();
+        let cause = format!("it is not an SVG drawing: it starts with <{name}>");
+        return Err(error_at(root, cause));
+    }
+    let is_too_deep = |node: &Node| node.ancestors().nth(DEEPEST).is_some();
+    if let Some(deep) = root.descendants().find(is_too_deep) {
+        let cause = format!("elements are nested over {DEEPEST} deep");
+        return Err(error_at(deep, cause));
+    }
+    Ok(xml)
 }
 
 impl<'a> Source<'a> {
-    pub fn parse(text: &'a str, path: &Path) -> Result<Self, FileError> {
-        if text.trim().is_empty() {
-            return Err(FileError::new(path, "it is empty"));
-        }
-        let options = roxmltree::ParsingOptions {
-            allow_dtd: true,
-            ..Default::default()
-        };
-        let xml = Document::parse_with_options(text, options)
-            .map_err(|error| syntax_error(text, path, &error))?;
-        let error_at = |element: Node, cause: String| {
-            let place = xml.text_pos_at(element.range().start);
-            FileError::new(path, cause).at(place.row as usize, Some(place.col as usize))
-        };
-        let root = xml.root_element();
-        if tag(root) != Some("svg") {
-            let name = root.tag_name().name();
-            let cause = format!("it is not an SVG drawing: it starts with <{name}>");
-            return Err(error_at(root, cause));
-        }
-        let is_too_deep = |node: &Node| node.ancestors().nth(DEEPEST).is_some();
-        if let Some(deep) = root.descendants().find(is_too_deep) {
-            let cause = format!("elements are nested over {DEEPEST} deep");
-            return Err(error_at(deep, cause));
-        }
-        Ok(Self {
-            xml,
-            by_id: FxHashMap::default(),
-            hidden: FxHashSet::default(),
-        })
-    }
-
-    pub fn root(&self) -> Node<'_, 'a> {
-        self.xml.root_element()
-    }
-
-    /// Has usvg resolve the drawing, with its hidden parts, and notes what that leaves out.
-    pub fn resolve(&mut self, notes: &mut Notes) -> Result<usvg::Tree, usvg::Error> {
-        let restyled = restyle(self.root())?;
-        let tree = resolve(&restyled.text)?;
-        self.by_id = restyled.drawn.iter().cloned().collect();
-        self.hidden = restyled.hidden;
-        let converted = self.elements_in(&tree);
-        for (_, id) in restyled.drawn {
-            let parent = self.node(id).parent_element();
-            if !converted.contains(&id)
-                && parent.is_some_and(|it| it == self.root() || converted.contains(&it.id()))
-            {
-                let what = "Elements that are empty, malformed or not displayed were left out";
-                notes.add(what, || self.line_of(self.node(id)));
+    pub fn new(
+        original: &'a Document<'a>,
+        plain: &'a Document<'a>,
+        restyled: &'a Restyled,
+    ) -> Self {
+        let mut plain_by_id = FxHashMap::default();
+        for element in plain.descendants() {
+            if let Some(id) = element.attribute("id") {
+                plain_by_id.entry(id).or_insert(element);
             }
         }
-        for (what, id) in restyled.losses {
-            notes.add(what, || self.line_of(self.node(id)));
+        let drawn = restyled
+            .drawn
+            .iter()
+            .map(|(id, node)| (id.as_str(), *node))
+            .collect();
+        Self {
+            original,
+            plain,
+            restyled,
+            drawn,
+            plain_by_id,
         }
-        for element in self.root().descendants() {
-            if let Some(what) = loss_unknown_to_usvg(element) {
-                notes.add(what, || self.line_of(element));
-            }
-        }
-        Ok(tree)
+    }
+
+    /// The root, with the group that holds all of its children.
+    pub fn page(&self) -> Element<'a> {
+        self.element(&self.restyled.drawn[0].0)
+            .expect("the page is the first to be labelled")
     }
 
     /// The element that usvg reports by this id.
-    pub fn element(&self, id: &str) -> Option<Node<'_, 'a>> {
-        self.by_id.get(id).map(|&element| self.node(element))
+    pub fn element(&self, id: &str) -> Option<Element<'a>> {
+        Some(Element {
+            original: self.original.get_node(*self.drawn.get(id)?)?,
+            plain: self.named(id)?,
+        })
     }
 
-    pub fn is_hidden(&self, element: Node) -> bool {
-        self.hidden.contains(&element.id())
+    /// The element of the restyled copy that has an id.
+    pub fn named(&self, id: &str) -> Option<Node<'a, 'a>> {
+        self.plain_by_id.get(id).copied()
     }
 
-    pub fn line_of(&self, element: Node) -> String {
-        format!("line {}", self.xml.text_pos_at(element.range().start).row)
+    /// Whether an id is one that only tells usvg's nodes apart.
+    pub fn is_label(&self, id: &str) -> bool {
+        id.starts_with(&self.restyled.free_prefix) && self.drawn.contains_key(id)
     }
 
-    fn node(&self, id: roxmltree::NodeId) -> Node<'_, 'a> {
-        self.xml.get_node(id).expect("the id is of this document")
+    /// The size that an element's percentages refer to.
+    pub fn viewport_of(&self, element: Element) -> DVec2 {
+        self.restyled
+            .viewports
+            .get(&element.original.id())
+            .copied()
+            .unwrap_or(DVec2::ONE)
     }
 
-    fn elements_in(&self, tree: &usvg::Tree) -> FxHashSet<roxmltree::NodeId> {
-        let mut found = FxHashSet::default();
-        let mut pending = Vec::from_iter(tree.root().children());
-        while let Some(node) = pending.pop() {
-            if let Some(element) = self.element(node.id()) {
-                // Some containers leave no node of their own.
-                let is_new = |element: &Node| found.insert(element.id());
-                element.ancestors().take_while(is_new).for_each(drop);
-            }
-            if let usvg::Node::Group(group) = node {
-                pending.extend(group.children());
+    /// Notes what a conversion has left out, given the elements that it has made nodes of and
+    /// those that it has kept whole.
+    pub fn note_losses(
+        &self,
+        converted: &FxHashSet<NodeId>,
+        kept: &FxHashSet<NodeId>,
+        notes: &mut Notes,
+    ) {
+        let node = |id| {
+            self.original
+                .get_node(id)
+                .expect("the id is of this document")
+        };
+        let is_kept = |element: Node| element.ancestors().any(|it| kept.contains(&it.id()));
+        for element in self.restyled.drawn.iter().map(|&(_, id)| node(id)) {
+            let is_in_use = element
+                .parent_element()
+                .is_some_and(|it| converted.contains(&it.id()));
+            if is_in_use && !converted.contains(&element.id()) && !is_kept(element) {
+                let what = "Elements that are empty, malformed or not displayed were left out";
+                notes.add(what, || line_of(element));
             }
         }
-        found
+        for &(what, id) in &self.restyled.losses {
+            notes.add(what, || line_of(node(id)));
+        }
+        for element in self.original.descendants() {
+            let loss = loss_of_any(element)
+                .or_else(|| loss_of_converted(element).filter(|_| !is_kept(element)));
+            if let Some(what) = loss {
+                notes.add(what, || line_of(element));
+            }
+        }
+    }
+
+    /// Notes what looks the same in the document, but could not be written back as it was.
+    pub fn note_changes(&self, converted: &FxHashSet<NodeId>, notes: &mut Notes) {
+        for element in self.original.descendants() {
+            let is_live = element.has_attribute((SODIPODI, "type"))
+                || element.has_attribute((INKSCAPE, "path-effect"));
+            let what = match tag(element) {
+                Some("style") if element.text().is_some_and(|it| !it.trim().is_empty()) => {
+                    "Style sheets were applied to each element"
+                }
+                _ if !converted.contains(&element.id()) => continue,
+                Some("use") => "Clones became copies",
+                Some(name) if is_shape(name) && is_live => {
+                    "Inkscape's stars, arcs and path effects became plain paths"
+                }
+                Some(name) if is_shape(name) && self.has_markers(element) => {
+                    "Markers became shapes"
+                }
+                _ => continue,
+            };
+            notes.add(what, || line_of(element));
+        }
+    }
+
+    fn has_markers(&self, shape: Node) -> bool {
+        let label = format!("{}{}", self.restyled.free_prefix, shape.id().get());
+        self.named(&label).and_then(tag) == Some("g")
     }
 }
 
-/// usvg's tree for some text.
-pub fn resolve(text: &str) -> Result<usvg::Tree, usvg::Error> {
-    let options = usvg::Options {
-        font_size: DEFAULT_FONT_SIZE as f32,
-        max_depth: 2 * DEEPEST as u32,
-        ..Default::default()
-    };
-    // Images are not kept, so there is no reason to open the files that they name.
-    let resolvers = usvg::Resolvers {
-        image_href: usvg::ImageHrefResolver {
-            resolve_data: Box::new(|_, _, _, _| None),
-            resolve_string: Box::new(|_, _, _| None),
-        },
-        ..Default::default()
-    };
-    usvg::Tree::from_str(text, &options, &resolvers)
+impl Element<'_> {
+    pub fn is_hidden(self) -> bool {
+        self.plain.has_attribute(HIDDEN_ATTRIBUTE)
+            || self.plain.attribute("display") == Some("none")
+    }
+
+    /// Whether its children are in the space of its own group in usvg's tree.
+    pub fn is_container(self) -> bool {
+        matches!(tag(self.original), Some("g" | "a")) || self.original.parent_element().is_none()
+    }
+}
+
+pub fn line_of(element: Node) -> String {
+    format!(
+        "line {}",
+        element.document().text_pos_at(element.range().start).row
+    )
 }
 
 /// What the author called an element.
 pub fn given_name<'a>(element: Node<'a, '_>) -> Option<&'a str> {
-    (element.attribute((INKSCAPE_NAMESPACE, "label")))
+    (element.attribute((INKSCAPE, "label")))
         .or(element.attribute("data-name"))
         .or(element.attribute("id"))
 }
@@ -151,38 +219,44 @@ pub fn kind_name(element: Node) -> &'static str {
         Some("line" | "polyline") => "Line",
         Some("polygon") => "Polygon",
         Some("path") => "Path",
+        Some("text") => "Text",
+        Some("image") => "Picture",
         _ => "Group",
     }
 }
 
-/// The name of an element of SVG's own.
-pub fn tag<'a>(node: Node<'a, '_>) -> Option<&'a str> {
-    let name = node.tag_name();
-    (node.is_element() && matches!(name.namespace(), None | Some(SVG_NAMESPACE)))
-        .then(|| name.name())
-}
-
-/// Whether this is a shape or a group on the page, rather than a definition.
+/// Whether an element is on the page, rather than a definition.
 pub fn is_drawn(element: &Node) -> bool {
     let is_container = |node: Node| matches!(tag(node), Some("g" | "a" | "svg" | "switch"));
-    let is_graphic = matches!(
-        tag(*element),
-        Some(
-            "g" | "a"
-                | "use"
-                | "path"
-                | "rect"
-                | "circle"
-                | "ellipse"
-                | "line"
-                | "polyline"
-                | "polygon"
-        )
-    );
-    is_graphic && (element.ancestors().skip(1).filter(Node::is_element)).all(is_container)
+    let is_graphic = tag(*element).is_some_and(|name| {
+        is_shape(name)
+            || matches!(
+                name,
+                "use" | "text" | "image" | "flowRoot" | "foreignObject"
+            )
+    });
+    (is_graphic || is_container(*element))
+        && element.parent_element().is_some()
+        && (element.ancestors().skip(1).filter(Node::is_element)).all(is_container)
 }
 
-fn loss_unknown_to_usvg(element: Node) -> Option<&'static str> {
+fn loss_of_any(element: Node) -> Option<&'static str> {
+    Some(match tag(element)? {
+        "foreignObject" | "flowRoot" => "Embedded content and SVG 1.2's flowed text are not drawn",
+        "video" | "audio" | "iframe" => "Embedded content was left out",
+        "style" if element.text().is_some_and(|css| css.contains("@keyframes")) => {
+            "Animation was left out"
+        }
+        "style" if element.text().is_some_and(|css| css.contains("@font-face")) => {
+            "Fonts in the drawing were left out, so installed ones are used"
+        }
+        "script" => "Scripts were left out",
+        _ => return None,
+    })
+}
+
+/// What an element loses unless it is kept whole.
+fn loss_of_converted(element: Node) -> Option<&'static str> {
     let is_path_syntax = |letter: char| {
         letter.is_ascii_whitespace()
             || "0123456789+-.,emzlhvcsqta".contains(letter.to_ascii_lowercase())
@@ -190,18 +264,10 @@ fn loss_unknown_to_usvg(element: Node) -> Option<&'static str> {
     let is_misspelt =
         |name| !(element.attribute(name).unwrap_or_default().chars()).all(is_path_syntax);
     Some(match tag(element)? {
-        "text" | "flowRoot" => "Text was left out; convert it to paths to keep it",
-        "image" => "Images were left out",
-        "foreignObject" | "video" | "audio" | "iframe" => "Embedded content was left out",
         "animate" | "animateColor" | "animateMotion" | "animateTransform" | "set" => {
             "Animation was left out"
         }
-        "style" if element.text().is_some_and(|css| css.contains("@keyframes")) => {
-            "Animation was left out"
-        }
-        "script" => "Scripts were left out",
         "a" => "Hyperlinks were left out, and their contents kept",
-        "title" | "desc" => "Titles and descriptions were left out",
         _ if is_misspelt("d") || is_misspelt("points") => {
             "Outlines with a mistake in them were cut short there"
         }

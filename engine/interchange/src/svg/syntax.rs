@@ -80,3 +80,16 @@ impl fmt::Display for Escaped<'_> {
         })
     }
 }
+
+/// The text of an element, with its line breaks and tabs.
+pub struct Content<'a>(pub &'a str);
+
+impl fmt::Display for Content<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for piece in self.0.split_inclusive(['\n', '\t']) {
+            let words = piece.trim_end_matches(['\n', '\t']);
+            write!(f, "{}{}", Escaped(words), &piece[words.len()..])?;
+        }
+        Ok(())
+    }
+}

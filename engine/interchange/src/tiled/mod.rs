@@ -22,6 +22,7 @@ mod original;
 mod properties;
 mod saving;
 mod terrain;
+mod text;
 mod tile_data;
 mod typed;
 pub mod world;
@@ -37,6 +38,7 @@ pub use self::{
     import::{import, import_json},
     kept::is_bookkeeping,
     saving::draft,
+    xml::tag_length,
 };
 
 #[derive(Clone, Copy)]
@@ -75,6 +77,7 @@ pub fn has_no_area(node: &Node) -> bool {
     let is_dot = matches!(&node.kind, Kind::Shape(shape) if shape.outline == DOT);
     is_dot && kept::get(&node.fields, kept::KIND).is_some()
         || kept::get(&node.fields, "text").is_some()
+        || node.as_text().is_some()
 }
 
 /// The class that a map gave a node, or else the tile that it shows.

@@ -171,8 +171,10 @@ impl Builder<'_> {
         match &node.kind {
             Kind::Tiles(layer) => self.fill_layer(slot, layer, index, collides),
             &Kind::Sprite(tile) => self.add_lone_tile(slot, tile, index, collides),
-            Kind::Shape(shape) if !is_bare => {
+            Kind::Picture(_) | Kind::Artwork(_) if !is_bare => _ = self.add_card(slot, index),
+            Kind::Shape(shape) if !is_bare && !node.is_clip() => {
                 match marking {
+                    Some(_) if shape.outline.text().is_some() => self.add_shape(node, shape, index),
                     None => self.add_shape(node, shape, index),
                     Some(Marking::Line) => self.add_hidden_lines(shape, index),
                     Some(Marking::Point | Marking::Region) => {}
@@ -283,9 +285,20 @@ fn meaningful(document: &Document, graph: &Graph) -> FxHashSet<Slot> {
     let with_meaning = graph.iter().filter(|(_, placed)| {
         let is_drawing = matches!(
             placed.node.kind,
-            Kind::Group | Kind::Shape(_) | Kind::Instance(_) | Kind::Joint(_) | Kind::Reference(_)
+            Kind::Group
+                | Kind::Shape(_)
+                | Kind::Picture(_)
+                | Kind::Artwork(_)
+                | Kind::Instance(_)
+                | Kind::Joint(_)
+                | Kind::Reference(_)
         );
-        !is_drawing || !placed.node.fields.is_empty()
+        !is_drawing
+            || placed
+                .node
+                .fields
+                .keys()
+                .any(|key| !key.starts_with(crate::SVG_PREFIX))
     });
     let mut found = FxHashSet::default();
     for slot in with_meaning

@@ -1,15 +1,16 @@
 //! Props as bodies, each with one picture of all its shapes and the outline of that.
 
-use glam::{Affine3A, Vec2};
+use glam::Vec2;
+use maquette_geom::Rect;
 use maquette_scene::{
-    Document, EditError, Graph, Ids, Kind, Node, NodeId, PIXELS_PER_METRE, Position, Shape, Slot,
-    Workspace,
+    Document, EditError, Graph, Ids, Kind, Node, NodeId, PIXELS_PER_METRE, Picture, Placed,
+    Position, Resource, Slot, Workspace,
 };
 
 use super::Builder;
 use crate::{
     godot::{resources::Properties, syntax, tree::Index},
-    json, plan, png, svg,
+    json, picture, picture_meshes, plan, png, svg,
 };
 
 /// How far the collision outline may stray from the picture's edge, in metres.
@@ -26,9 +27,10 @@ pub fn class(is_prop: bool, collides: bool) -> &'static str {
 impl Builder<'_> {
     /// Fills the node for the root of a prop, or for a node that shows one.
     pub(super) fn add_prop(&mut self, top: Slot, prop: &Document, index: Index, collides: bool) {
-        let shapes = self.shapes_of(top);
+        let drawing = self.drawing_of(top);
+        let graph = Graph::new(&drawing);
         let name = &prop.root().name;
-        if !shapes.is_empty() && self.add_picture(name, &shapes, index).is_none() {
+        if self.add_picture(name, &graph, index).is_none() {
             let what = "Props that are too large for a picture were left undrawn";
             self.context.notes.add_for(what, &self.graph[top].node);
         }
@@ -46,59 +48,95 @@ impl Builder<'_> {
         if top != Slot::ROOT {
             self.tree.set(index, "freeze", "true");
         }
-        let paths = Vec::from_iter(shapes.iter().map(|(shape, _)| json::geometry(shape)));
+        let paths = Vec::from_iter(graph.iter().filter_map(|(_, placed)| json::covered(placed)));
         self.add_silhouette(index, &paths, TOLERANCE, top);
     }
 
-    /// The shown shapes of a prop, from back to front and in its own space, each with its opacity.
-    fn shapes_of(&mut self, top: Slot) -> Vec<(Shape, f32)> {
+    /// The shown drawings of a prop with the groups around them, as a document of their own.
+    fn drawing_of(&mut self, top: Slot) -> Document {
         let graph = self.graph;
         let is_part = |&child: &Slot| graph[child].address.holder() == graph[top].address;
-        let parts = graph.children(top).rev().filter(is_part);
-        let mut pending = Vec::from_iter(parts.map(|part| (part, Affine3A::IDENTITY, 1.0)));
-        let mut shapes = Vec::new();
-        while let Some((slot, prop_from_parent, opacity)) = pending.pop() {
-            let node = &graph[slot].node;
-            if !node.visible || !graph[slot].visible && graph[top].visible {
-                self.context.notes.add_hidden(node);
-                continue;
-            }
-            let prop_from_node = prop_from_parent * node.transform.to_affine();
-            let opacity = opacity * node.opacity;
-            if let Kind::Shape(shape) = &node.kind
-                && !self.outlines.contains(&slot)
-            {
-                let mut shape = shape.clone();
-                shape.bake(plan::flatten(prop_from_node));
-                shapes.push((shape, opacity));
-            }
-            let children = graph.children(slot).rev();
-            pending.extend(children.map(|child| (child, prop_from_node, opacity)));
-        }
-        shapes
-    }
-
-    /// Draws shapes as a PNG export would, but each distinct drawing only once.
-    fn add_picture(&mut self, name: &str, shapes: &[(Shape, f32)], body: Index) -> Option<()> {
-        let drawing = Document::build(Workspace::Prop, name, &mut Ids::seeded(0), |tx| {
-            for (shape, opacity) in shapes {
-                let mut node = Node::new("", Kind::Shape(shape.clone()));
-                node.opacity = *opacity;
-                // A shape that is seen edge on may not be a valid one, and draws nothing.
-                _ = tx.insert(Position::LastIn(NodeId::ROOT), node);
+        let mut pending = Vec::from_iter(
+            graph
+                .children(top)
+                .rev()
+                .filter(is_part)
+                .map(|part| (part, NodeId::ROOT)),
+        );
+        let drawing = Document::build(Workspace::Prop, "", &mut Ids::seeded(0), |tx| {
+            while let Some((slot, parent)) = pending.pop() {
+                let Placed {
+                    node,
+                    image,
+                    visible,
+                    ..
+                } = &graph[slot];
+                if !node.visible || !visible && graph[top].visible {
+                    self.context.notes.add_hidden(node);
+                    continue;
+                }
+                let kind = match (&node.kind, image) {
+                    (&Kind::Picture(picture), Some(image)) => Kind::Picture(Picture {
+                        image: tx.add_resource(Resource::Image(*image.clone())),
+                        ..picture
+                    }),
+                    (Kind::Shape(_) | Kind::Artwork(_), _) if !self.outlines.contains(&slot) => {
+                        node.kind.clone()
+                    }
+                    _ => Kind::Group,
+                };
+                let mut copy = Node::new("", kind).with_transform(node.transform);
+                (copy.opacity, copy.compositing) = (node.opacity, node.compositing);
+                let id = tx.insert(Position::LastIn(parent), copy)?;
+                pending.extend(graph.children(slot).rev().map(|child| (child, id)));
             }
             Ok::<_, EditError>(())
         });
-        let graph = Graph::new(&drawing.ok()?);
+        drawing.expect("the nodes of one document are fit for another")
+    }
+
+    /// Gives a picture or a piece of artwork that stands loose in a map a sprite.
+    pub(super) fn add_card(&mut self, slot: Slot, index: Index) -> Option<()> {
+        let placed = &self.graph[slot];
+        let (image, area) = match &placed.node.kind {
+            Kind::Picture(picture) => (
+                *placed.image.clone()?,
+                Rect::centred(Vec2::ZERO, picture.size),
+            ),
+            Kind::Artwork(artwork) => {
+                picture_meshes::picture_of(self.graph, &placed.node.name, artwork)?
+            }
+            _ => return None,
+        };
+        let (encoding, file) = picture::encode(&image)?;
+        let texture = self.context.resources.picture(
+            &placed.node.name,
+            encoding.extension(),
+            file.into_owned(),
+        );
+        let scale = area.size() * PIXELS_PER_METRE / image.content.ok()?.size().as_vec2();
+        let sprite = self.tree.add_helper(index, "Sprite", "Sprite2D");
+        self.tree.set(sprite, "texture", texture);
+        self.tree.set(
+            sprite,
+            "position",
+            syntax::vector2(area.centre() * plan::PIXELS_FROM_METRES),
+        );
+        self.tree.set(sprite, "scale", syntax::vector2(scale));
+        Some(())
+    }
+
+    /// Draws a prop as a PNG export would, but each distinct drawing only once.
+    fn add_picture(&mut self, name: &str, graph: &Graph, body: Index) -> Option<()> {
         // A clear border keeps the edge smooth when the sprite is turned.
-        let page = Some(plan::crop(plan::ink(&graph))).filter(|page| !page.is_empty());
+        let page = Some(plan::crop(plan::ink(graph))).filter(|page| !page.is_empty());
         let Some(page) = page.map(|page| page.expanded(1.0)) else {
             return Some(());
         };
         let slots = Vec::from_iter(graph.iter().map(|(slot, _)| slot));
         let (known, resources) = (&mut self.context.of_drawings, &mut self.context.resources);
-        let texture = (known.entry(svg::draw_shapes(&graph, page, &slots))).or_insert_with(|| {
-            Some(resources.picture(name, "png", png::picture(&graph, page).ok()?))
+        let texture = (known.entry(svg::draw_shapes(graph, &slots))).or_insert_with(|| {
+            Some(resources.picture(name, "png", png::picture(graph, page).ok()?))
         });
         let texture = (*texture)?;
         let sprite = self.tree.add_helper(body, "Sprite", "Sprite2D");

@@ -87,6 +87,9 @@ impl Builder<'_> {
     pub(super) fn add_shape(&mut self, node: &Node, shape: &Shape, index: Index) {
         let geometry = json::geometry(shape);
         let tolerance = TOLERANCE.max(geometry.bounds().size().max_element() * 1e-4);
+        if shape.outline.text().is_some() {
+            self.context.notes.add_for("Text became polygons", node);
+        }
         let inside = geometry.tessellate_fill(tolerance);
         if let Some(color) = shape.flat_fill().filter(|_| !inside.indices.is_empty()) {
             if shape.gradient.is_some() {
@@ -103,9 +106,19 @@ impl Builder<'_> {
             self.tree.set(fill, "polygon", syntax::points2(corners));
             self.tree.set(fill, "polygons", syntax::array(triangles));
         }
-        let Some((color, pen)) = shape.stroke.zip(geometry.stroke) else {
+        let Some((color, pen)) = shape.flat_stroke().zip(geometry.stroke) else {
             return;
         };
+        if shape.stroke_gradient.is_some() {
+            self.context
+                .notes
+                .add_for("Gradients became their average colour", node);
+        }
+        if shape.dash.is_some() || shape.stroke_behind {
+            self.context
+                .notes
+                .add_for("Strokes became solid lines over their fills", node);
+        }
         let join = match pen.join {
             Join::Mitre => "0",
             Join::Bevel => "1",

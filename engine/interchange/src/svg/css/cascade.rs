@@ -18,14 +18,14 @@ use super::{
     transform,
     variables::Variables,
 };
-use crate::svg::source::tag;
+use crate::svg::xml::tag;
 
 /// Values by the name of their attribute.
 pub type Attributes<'a> = BTreeMap<&'a str, Cow<'a, str>>;
 
 /// The properties that matter to what is kept or noted, with their initial values. Each comes after
 /// those that its value can depend on.
-const PROPERTIES: [(&str, Syntax, &str); 48] = [
+const PROPERTIES: [(&str, Syntax, &str); 53] = [
     ("color-scheme", Syntax::Words, "normal"),
     ("font-size", Syntax::FontSize, "16"),
     ("color", Syntax::Color, "black"),
@@ -41,8 +41,11 @@ const PROPERTIES: [(&str, Syntax, &str); 48] = [
     ("fill-opacity", Syntax::Fraction, "1"),
     ("fill-rule", Syntax::Words, "nonzero"),
     ("filter", Syntax::Link, "none"),
+    ("flood-color", Syntax::Color, "black"),
+    ("flood-opacity", Syntax::Fraction, "1"),
     ("height", Syntax::Height, "auto"),
     ("isolation", Syntax::Words, "auto"),
+    ("lighting-color", Syntax::Color, "white"),
     ("marker-end", Syntax::Link, "none"),
     ("marker-mid", Syntax::Link, "none"),
     ("marker-start", Syntax::Link, "none"),
@@ -56,10 +59,12 @@ const PROPERTIES: [(&str, Syntax, &str); 48] = [
     ("rx", Syntax::Width, "auto"),
     ("ry", Syntax::Height, "auto"),
     ("scale", Syntax::Transform, "none"),
+    ("shape-rendering", Syntax::Link, "auto"),
     ("stop-color", Syntax::Color, "black"),
     ("stop-opacity", Syntax::Fraction, "1"),
     ("stroke", Syntax::Paint, "none"),
     ("stroke-dasharray", Syntax::Words, "none"),
+    ("stroke-dashoffset", Syntax::Length, "0"),
     ("stroke-linecap", Syntax::Words, "butt"),
     ("stroke-linejoin", Syntax::Words, "miter"),
     ("stroke-miterlimit", Syntax::Fraction, "4"),
@@ -116,7 +121,7 @@ pub struct Inherited {
     variables: Rc<Variables>,
     pub(super) colors: Colors,
     /// The size of the nearest viewport, in the units of its contents.
-    pub(super) viewport: DVec2,
+    pub viewport: DVec2,
 }
 
 impl Cascade {
@@ -188,6 +193,26 @@ impl Cascade {
                 Some(None) | None => _ = attributes.remove(name),
             }
         }
+        // The rest, such as those of fonts, are passed on as they are for usvg to read.
+        let has_shorthand = declarations.iter().any(|it| it.name == "font");
+        let others = declarations.iter().filter(|it| match it.name.as_str() {
+            "font-size" => has_shorthand,
+            name => {
+                PROPERTIES.iter().all(|(known, ..)| *known != name)
+                    && !["--", "animation", "transition", "marker"]
+                        .iter()
+                        .any(|it| name.starts_with(it))
+            }
+        });
+        let spelled = |it: &&Declaration| {
+            Some(format!(
+                "{}:{};",
+                it.name,
+                inherited.variables.substitute(&it.value)?
+            ))
+        };
+        let style = String::from_iter(others.filter_map(spelled));
+        attributes.extend((!style.is_empty()).then(|| ("style", style.into())));
         loss
     }
 

@@ -113,6 +113,9 @@ impl Exporter<'_> {
                 }
                 Kind::Walkmesh(_) => self.notes.add_tiles(node),
                 Kind::Anchor(_) => self.notes.add_anchor(node),
+                Kind::Picture(_) | Kind::Artwork(_) => self
+                    .notes
+                    .add_for("Pictures and artwork were left out", node),
                 Kind::Reference(_) => self.notes.add_reference(node),
                 _ if is_holder(node) && depth >= DEEPEST => {}
                 _ => members.push(member),

@@ -1,12 +1,14 @@
 //! Shapes, sprites and entities, as objects.
 
 use glam::{Affine2, Mat2, Vec2};
-use maquette_geom::{Color, Contour, Flip, Knot, Path};
+use maquette_geom::{Color, Contour, Flip, Knot, Path, Rect};
 use maquette_scene::{Kind, Node, Outline, PIXELS_PER_METRE, PieceGrid, Placed, Shape, Tile};
+use maquette_text::Flow;
 
 use super::{Exporter, entities::body_of, layers::Member, page_from_node, pixels, rounded, sets};
 use crate::{
     plan::{self, PIXELS_FROM_METRES},
+    tiled,
     tiled::{
         DOT, OBJECT_COLOR, alignment,
         cells::Gid,
@@ -97,6 +99,12 @@ impl Exporter<'_> {
         };
         if let Kind::Entity(id) = &node.kind {
             bodies.iter_mut().for_each(|body| body.set("class", id));
+        }
+        if !node.compositing.is_plain() {
+            self.notes.add_for(
+                "Blurs, shadows, blend modes and clipping were left out",
+                node,
+            );
         }
         if node.locked {
             self.notes
@@ -206,6 +214,19 @@ impl Exporter<'_> {
         color: Color,
         layer_from_node: Affine2,
     ) -> Vec<Element> {
+        if let Some(text) = shape.outline.text() {
+            let area = match text.flow {
+                Flow::Box { size, .. } => Rect::centred(Vec2::ZERO, size),
+                _ => text.layout().bounds,
+            };
+            let area = area.transformed(Affine2::from_scale(PIXELS_FROM_METRES));
+            let scale = scale_of(layer_from_node);
+            let element = tiled::text::write(node, shape, text, scale.y, &mut self.notes);
+            return vec![
+                sized(self.posed(layer_from_node, area.min), area.size() * scale)
+                    .with_children([element]),
+            ];
+        }
         if matches!(node.kind, Kind::Shape(_)) && *shape != marking(shape.outline.clone(), color) {
             self.notes
                 .add_for("The paint and thickness of shapes were left out", node);

@@ -2,11 +2,12 @@
 
 use glam::{Affine2, Mat2, Quat, Vec2, Vec3};
 use maquette_geom::{Color, Path, Transform};
-use maquette_scene::{FileError, Kind, Node, NodeId, Outline, PIXELS_PER_METRE, Value};
+use maquette_scene::{FileError, Kind, Node, NodeId, Outline, PIXELS_PER_METRE, Shape, Value};
 
 use super::{Importer, layers::read_presence, sets::Found};
 use crate::{
     plan::PIXELS_FROM_METRES,
+    tiled,
     tiled::{
         DOT, OBJECT_COLOR, alignment,
         cells::Gid,
@@ -227,10 +228,32 @@ impl Importer<'_, '_> {
                 corner_radius: 0.0,
             }),
         };
+        let mut lettering = None;
         if let Some(text) = form.filter(|_| tag == "text") {
-            kept::put(&mut node.fields, "text", Value::Text(text.text.clone()));
             kept::keep_attributes(text, &[], "text.", &mut self.notes, &mut node.fields)?;
-            self.note("Text is kept, but shown as its box", element);
+            let (set, ink) = tiled::text::read(text, size)?;
+            match set.check() {
+                Ok(()) => {
+                    lettering = Some(Shape {
+                        fill: Some(ink),
+                        stroke: None,
+                        ..Shape::new(set.into())
+                    })
+                }
+                Err(_) => {
+                    kept::put(&mut node.fields, "text", Value::Text(text.text.clone()));
+                    self.note(
+                        "Text that has no size, or is very long, is kept but not shown",
+                        element,
+                    );
+                }
+            }
+            if tiled::text::has_undrawn_style(text) {
+                self.note(
+                    "The underlining, striking out and justifying of text are kept, but not shown",
+                    element,
+                );
+            }
         }
         // A transform cannot slant, so the slant of an isometric map goes into the outline.
         let slant = page_from_objects(self.grid);
@@ -255,7 +278,9 @@ impl Importer<'_, '_> {
             kept::put(&mut node.fields, kept::KIND, Value::Text(tag.into()));
         }
         match outline {
-            Some(outline) => node.kind = Kind::Shape(marking(outline, color)),
+            Some(outline) => {
+                node.kind = Kind::Shape(lettering.unwrap_or_else(|| marking(outline, color)))
+            }
             None => {
                 node.kind = Kind::Shape(marking(DOT, color));
                 let lengths = [("width", pose.size.x), ("height", pose.size.y)];

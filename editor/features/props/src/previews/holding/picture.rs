@@ -61,7 +61,7 @@ impl Picture {
     ) {
         let drawn = Some(Drawn(
             tab.id,
-            tab.graph().revision(),
+            tab.graph().revision() + tab.composites().pictures_taken(),
             motion,
             pose,
             hand,
@@ -166,10 +166,12 @@ impl Picture {
 
 /// The drawables of the prop. The preview is flat, so a shape's solid is left out.
 fn prop_drawables(tab: &Tab) -> impl Iterator<Item = &Drawable> {
-    tab.graph()
-        .iter()
-        .filter(|(_, placed)| is_drawn(placed))
-        .filter_map(|(_, placed)| placed.drawable.as_ref())
+    let drawn = tab.graph().iter().filter(|(_, placed)| is_drawn(placed));
+    drawn.flat_map(|(slot, placed)| {
+        tab.composites()
+            .shown(slot)
+            .unwrap_or(placed.drawable.as_slice())
+    })
 }
 
 fn mirror(motion: Motion) -> Affine3A {

@@ -2,17 +2,19 @@
 
 use glam::{Affine2, Vec2, Vec4, vec2};
 use maquette_geom::{Color, Ramp, Stop};
-use maquette_scene::{Gradient, GradientKind};
-use usvg::{BaseGradient, ColorInterpolation, Fill, Opacity, Paint, SpreadMethod};
+use maquette_scene::{Gradient, GradientKind, Spread};
+use usvg::{BaseGradient, ColorInterpolation, Opacity, Paint, SpreadMethod};
 
-use super::affine;
+use crate::svg::affine;
 
-const PATTERN_LOSS: &str = "Patterns became their average colour";
-
-/// A fill's colour, and its gradient if it has one. "Inner" is the space of the filled path.
-pub fn fill(fill: &Fill, shape_from_inner: Affine2) -> (Color, Option<Gradient>) {
-    let flat = color(fill.paint(), fill.opacity());
-    let (kind, base, start, reach): (_, &BaseGradient, _, _) = match fill.paint() {
+/// A paint's colour, and its gradient if it has one. "Inner" is the space of the painted path.
+pub fn convert(
+    paint: &Paint,
+    opacity: Opacity,
+    shape_from_inner: Affine2,
+) -> (Color, Option<Gradient>) {
+    let flat = color(paint, opacity);
+    let (kind, base, start, reach): (_, &BaseGradient, _, _) = match paint {
         Paint::LinearGradient(linear) => {
             let start = vec2(linear.x1(), linear.y1());
             (
@@ -35,7 +37,7 @@ pub fn fill(fill: &Fill, shape_from_inner: Affine2) -> (Color, Option<Gradient>)
     };
     let stops = base.stops().iter().map(|stop| Stop {
         offset: stop.offset().get(),
-        color: color(&Paint::Color(stop.color()), stop.opacity() * fill.opacity()),
+        color: color(&Paint::Color(stop.color()), stop.opacity() * opacity),
     });
     let Some(ramp) = Ramp::new(stops) else {
         return (flat, None);
@@ -47,51 +49,41 @@ pub fn fill(fill: &Fill, shape_from_inner: Affine2) -> (Color, Option<Gradient>)
         // SVG paints a gradient that has no length in its last colour.
         return (ramp.color_at(1.0), None);
     }
-    (flat, Some(Gradient::new(kind, ramp, shape_from_gradient)))
+    let mut gradient = Gradient::new(kind, ramp, shape_from_gradient);
+    gradient.spread = match base.spread_method() {
+        SpreadMethod::Pad => Spread::Pad,
+        SpreadMethod::Repeat => Spread::Repeat,
+        SpreadMethod::Reflect => Spread::Reflect,
+    };
+    if let Paint::RadialGradient(radial) = paint {
+        let focus = vec2(radial.fx() - start.x, start.y - radial.fy()) / reach.x;
+        gradient.focus = if focus.length() > 1e-4 {
+            focus
+        } else {
+            Vec2::ZERO
+        };
+        gradient.focus_radius = radial.fr().get() / reach.x;
+    }
+    (flat, Some(gradient))
 }
 
 /// A paint's colour, or its average colour.
-pub fn color(paint: &Paint, opacity: Opacity) -> Color {
+fn color(paint: &Paint, opacity: Opacity) -> Color {
     let average = premultiplied_average(paint);
     let straight = (average / average.w.max(f32::MIN_POSITIVE)).with_w(average.w);
     Color::from_unit(straight.with_w(straight.w * opacity.get()))
 }
 
-/// What [`fill`] cannot keep.
-pub fn losses_of_fill(paint: &Paint) -> impl Iterator<Item = &'static str> {
-    let (gradient, has_focus): (Option<&BaseGradient>, _) = match paint {
-        Paint::LinearGradient(linear) => (Some(linear), false),
-        Paint::RadialGradient(radial) => {
-            let off_centre = vec2(radial.fx() - radial.cx(), radial.fy() - radial.cy()).length();
-            (
-                Some(radial),
-                off_centre + radial.fr().get() > radial.r().get() * 1e-3,
-            )
-        }
-        Paint::Color(_) | Paint::Pattern(_) => (None, false),
+/// What [`convert`] cannot keep.
+pub fn loss(paint: &Paint) -> Option<&'static str> {
+    let gradient: &BaseGradient = match paint {
+        Paint::Color(_) => return None,
+        Paint::Pattern(_) => return Some("Patterns became their average colour"),
+        Paint::LinearGradient(linear) => linear,
+        Paint::RadialGradient(radial) => radial,
     };
-    let repeats = gradient.is_some_and(|gradient| gradient.spread_method() != SpreadMethod::Pad);
-    let is_linear_light = gradient
-        .is_some_and(|gradient| gradient.color_interpolation() == ColorInterpolation::LinearRGB);
-    [
-        matches!(paint, Paint::Pattern(_)).then_some(PATTERN_LOSS),
-        has_focus.then_some("Gradients' focal points were moved to their centres"),
-        repeats.then_some("Gradients that reflect or repeat now keep their end colours"),
-        is_linear_light.then_some("Gradients in linear RGB now mix in sRGB"),
-    ]
-    .into_iter()
-    .flatten()
-}
-
-/// What is lost by taking only a stroke's [`color`].
-pub fn loss_of_stroke(paint: &Paint) -> Option<&'static str> {
-    match paint {
-        Paint::Color(_) => None,
-        Paint::LinearGradient(_) | Paint::RadialGradient(_) => {
-            Some("Gradients on strokes became their average colour")
-        }
-        Paint::Pattern(_) => Some(PATTERN_LOSS),
-    }
+    (gradient.color_interpolation() == ColorInterpolation::LinearRGB)
+        .then_some("Gradients in linear RGB now mix in sRGB")
 }
 
 fn premultiplied_average(paint: &Paint) -> Vec4 {

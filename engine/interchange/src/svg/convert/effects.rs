@@ -1,0 +1,165 @@
+//! The blend modes, filters and clips that a node can have as its own effects.
+
+use glam::{Mat2, Vec4, vec2};
+use maquette_geom::{Color, Rect};
+use maquette_scene::{Blend, Compositing, Kind, PIXELS_PER_METRE, Shadow, Shape};
+use usvg::filtra_types::{ColorInterpolation, EdgeMode, Input, Primitive, Subregion};
+
+use super::{Context, Converter, Stop, shape::outline};
+use crate::{
+    svg::{affine, is_even, measure::LONGEST_FILTER, rect},
+    tree::Branch,
+};
+
+/// A filter's region cuts nothing that shows if it leaves this many standard deviations of room.
+const CLEARANCE: f32 = 2.0;
+
+impl Converter<'_, '_> {
+    /// A group's effects, and the shapes that clip it. The context is that of its children.
+    pub(super) fn effects(
+        &mut self,
+        group: &usvg::Group,
+        context: Context,
+    ) -> Result<(Compositing, Vec<Branch>), Stop> {
+        let mut compositing = Compositing::default();
+        if !group.should_isolate() {
+            return Ok((compositing, Vec::new()));
+        }
+        if group.mask().is_some() {
+            self.unfit("Masks were left out, so more may show", context)?;
+        }
+        let clip = group.clip_path().filter(|clip| cuts(clip, group));
+        if !group.filters().is_empty() {
+            // SVG clips what a filter has made, and a node filters what has been clipped.
+            match blur_and_shadow(group, context).filter(|_| clip.is_none()) {
+                Some(found) => compositing = found,
+                None => self.unfit(
+                    "Filters other than blurs and shadows were left out",
+                    context,
+                )?,
+            }
+        }
+        match blend_named(&group.blend_mode().to_string()) {
+            Some(blend) => compositing.blend = blend,
+            None => self.unfit("Blend modes that add light were left out", context)?,
+        }
+        compositing.isolates = group.isolate();
+        let clips = clip.map(|clip| self.clips(clip, context)).transpose()?;
+        Ok((compositing, clips.unwrap_or_default()))
+    }
+
+    fn clips(&mut self, clip: &usvg::ClipPath, context: Context) -> Result<Vec<Branch>, Stop> {
+        let (mut paths, mut is_plain) = (Vec::new(), clip.clip_path().is_none());
+        let mut pending = vec![(clip.root(), context.within(affine(clip.transform())))];
+        while let Some((group, context)) = pending.pop() {
+            let context = context.within(affine(group.transform()));
+            is_plain &= !group.should_isolate();
+            for child in group.children() {
+                match child {
+                    usvg::Node::Group(group) => pending.push((group, context)),
+                    usvg::Node::Path(path) => paths.push((path, context)),
+                    usvg::Node::Text(_) | usvg::Node::Image(_) => is_plain = false,
+                }
+            }
+        }
+        if !is_plain || paths.is_empty() {
+            self.unfit(
+                "Clips of text or of other clips were left out, so more may show",
+                context,
+            )?;
+            return Ok(Vec::new());
+        }
+        let mut branches = Vec::new();
+        for (path, context) in paths {
+            let mut branch = self.shape(path, None, context)?;
+            let given = self
+                .source
+                .named(path.id())
+                .and_then(|it| it.attribute("data-name"));
+            branch.node.name = given.unwrap_or("Clip").to_owned();
+            branch.node.compositing.clips = true;
+            if let Kind::Shape(shape) = &mut branch.node.kind {
+                shape.fill = Some(Shape::DEFAULT_FILL);
+            }
+            branches.push(branch);
+        }
+        Ok(branches)
+    }
+}
+
+pub fn blend_named(keyword: &str) -> Option<Blend> {
+    Blend::ALL
+        .into_iter()
+        .find(|blend| blend.keyword() == keyword)
+}
+
+/// A group's filter, if that is a round blur, a drop shadow, or the one and then the other.
+fn blur_and_shadow(group: &usvg::Group, context: Context) -> Option<Compositing> {
+    let [filter] = group.filters() else {
+        return None;
+    };
+    let node_from_inner: Mat2 = context.parent_from_outer.matrix2;
+    let scale = node_from_inner.x_axis.length();
+    let mut found = Compositing::default();
+    let mut painted = rect(group.stroke_bounding_box()?);
+    for (index, step) in filter.nodes().iter().enumerate() {
+        let previous = index
+            .checked_sub(1)
+            .map_or(Input::SourceGraphic, Input::Result);
+        if step.inputs != [previous]
+            || step.subregion != Subregion::default()
+            || found.shadow.is_some()
+        {
+            return None;
+        }
+        match &step.primitive {
+            Primitive::GaussianBlur(blur)
+                if index == 0
+                    && blur.std_dev_x == blur.std_dev_y
+                    && blur.edge_mode == EdgeMode::None
+                    && step.color_interpolation == ColorInterpolation::Srgb =>
+            {
+                found.blur = blur.std_dev_x * scale;
+                painted = painted.expanded(blur.std_dev_x * CLEARANCE);
+            }
+            Primitive::DropShadow(shadow) if shadow.std_dev_x == shadow.std_dev_y => {
+                let (color, offset) = (
+                    shadow.color.with_opacity(shadow.opacity),
+                    vec2(shadow.dx, shadow.dy),
+                );
+                found.shadow = Some(Shadow {
+                    color: Color::from_unit(Vec4::new(color.r, color.g, color.b, color.a)),
+                    offset: node_from_inner * offset,
+                    blur: shadow.std_dev_x * scale,
+                });
+                painted = painted.union(
+                    painted
+                        .translated(offset)
+                        .expanded(shadow.std_dev_x * CLEARANCE),
+                );
+            }
+            _ => return None,
+        }
+    }
+    let region = rect(filter.rect().to_rect());
+    let side =
+        region.size().max_element() * context.world_from_inner.x_axis.length() * PIXELS_PER_METRE;
+    let is_faithful = region.union(painted) == region && is_even(node_from_inner, 1e-3);
+    (is_faithful && found.has_filter() && side <= LONGEST_FILTER).then_some(found)
+}
+
+/// Many programs clip to a rectangle that holds everything, which changes nothing.
+fn cuts(clip: &usvg::ClipPath, group: &usvg::Group) -> bool {
+    let ([usvg::Node::Path(path)], None) = (clip.root().children(), clip.clip_path()) else {
+        return true;
+    };
+    let path = outline(path.data()).transformed(affine(clip.transform()));
+    let window = path.bounds();
+    let is_corner = |at: &_| window.corners().contains(at);
+    let is_rectangle =
+        path.knots().count() == 4 && path.knots().all(|knot| knot.points().iter().all(is_corner));
+    let contents = group
+        .layer_bounding_box()
+        .map_or(Rect::EMPTY, |it| rect(it.to_rect()));
+    !is_rectangle || window.union(contents) != window
+}

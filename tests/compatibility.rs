@@ -115,7 +115,7 @@ fn run_beside_some_files(script: &Path) {
         "#####\n#@$.#\n#####\n\n".repeat(2),
     )
     .unwrap();
-    for name in ["floors.level", "game.tiled-project"] {
+    for name in ["floors.level", "masked.svg", "game.tiled-project"] {
         fs::copy(fixture(name), folder.path().join(name)).unwrap();
     }
     expect_status(maquette(folder.path()).arg("run").arg(script), 0);

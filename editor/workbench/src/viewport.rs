@@ -40,7 +40,8 @@ use crate::{
     workbench::Workbench,
 };
 
-const DOUBLE_CLICK: Duration = Duration::from_millis(400);
+/// The longest time between the clicks of a double click.
+pub const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
 /// How long a press is held before a tool starts to repeat, and the time between its beats.
 const REPEAT_DELAY: Duration = Duration::from_millis(300);

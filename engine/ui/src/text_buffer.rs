@@ -167,7 +167,8 @@ impl TextBuffer {
         under.map_or(self.line(line).end, |(offset, ..)| offset)
     }
 
-    pub(crate) fn move_caret(&mut self, to: usize, extends: bool) {
+    /// Puts the caret at an offset. If that `extends` the selection, its other end stays.
+    pub fn move_caret(&mut self, to: usize, extends: bool) {
         (self.caret, self.goal, self.has_moved) = (self.text.floor_char_boundary(to), None, true);
         if !extends {
             self.anchor = self.caret;
@@ -192,7 +193,7 @@ impl TextBuffer {
     }
 
     /// Moves the caret, if the key is one that does. `page` is the number of lines in view.
-    pub(crate) fn navigate(&mut self, key: Key, modifiers: Modifiers, page: usize) -> bool {
+    pub fn navigate(&mut self, key: Key, modifiers: Modifiers, page: usize) -> bool {
         let (selection, line) = (self.selection(), self.line_at(self.caret));
         let collapses = !selection.is_empty() && !modifiers.shift;
         let goal = self.goal.unwrap_or_else(|| self.column_at(self.caret));
@@ -223,7 +224,7 @@ impl TextBuffer {
     }
 
     /// Changes the text, if the key is one that does.
-    pub(crate) fn edit(&mut self, key: Key, modifiers: Modifiers) -> bool {
+    pub fn edit(&mut self, key: Key, modifiers: Modifiers) -> bool {
         let selection = self.selection();
         match key {
             Key::Backspace | Key::Delete if !selection.is_empty() => self.replace(selection, ""),

@@ -1,4 +1,6 @@
 //! Edits to shapes and anchors.
 
 pub mod anchors;
+pub mod clipping;
+pub mod paths;
 pub mod shapes;

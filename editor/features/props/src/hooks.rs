@@ -1,5 +1,7 @@
 //! Keeps the selected points and the pen's draft in step with the rest of the editor.
 
+use maquette_scene::{Address, Field};
+use maquette_workbench::{composites::has_members, error::Reason, hooks::EditHook};
 use maquette_scene::Workspace;
 use maquette_workbench::{
     Workbench,
@@ -36,6 +38,16 @@ impl TabHook for PropHooks {
 
     fn workspace_changed(&self, tab: &mut Tab) {
         tab.state_mut::<PropState>().mirror = None;
+    }
+}
+
+impl EditHook for PropHooks {
+    fn objection_to_field(&self, tab: &Tab, node: &Address, key: &str) -> Option<Reason> {
+        let is_effect = Field::all().iter().any(|field| field.key == key && field.section == "Effects");
+        let slot = tab.graph().find(node).filter(|_| is_effect)?;
+        let placed = &tab.graph()[slot];
+        let applies = placed.node.is_drawing() || !placed.node.compositing.is_plain() || has_members(tab.graph(), slot);
+        (!applies).then_some("Effects need a flat drawing to apply to")
     }
 }
 

@@ -1,5 +1,5 @@
-//! The editor's support for flat props. It owns the pen, the editing of shapes and anchors, and the
-//! holding preview.
+//! The editor's support for flat props. It owns the pen and the pencil, text, the editing of shapes
+//! and anchors, and the holding preview.
 //!
 //! Invariant: it knows the workbench, but neither the shell nor any other feature.
 
@@ -15,6 +15,7 @@ mod points;
 mod previews;
 mod reshaping;
 mod state;
+mod text;
 mod tools;
 
 use maquette_workbench::registry::Registry;
@@ -39,5 +40,5 @@ pub fn register(registry: &mut Registry) {
     registry.app_hook(&PropHooks);
     registry.check::<PropCheck>();
     panels::register(registry);
-    menus::register(registry);
+    registry.edit_hook(&PropHooks); menus::register(registry); text::register(registry);
 }

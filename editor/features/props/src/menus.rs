@@ -1,5 +1,6 @@
 //! What props add to the menus and to scripts.
 
+use crate::{commands::artwork::{AddPicture, BreakApart, ReplacePicture}, edits::{clipping::{Clip, ReleaseClip}, paths::{ConvertToPath, OffsetPath, OutlineStroke, SimplifyPath}}, tools::pencil::Pencil};
 use maquette_draw::Icon;
 use maquette_workbench::{
     menus::{Entry, Place},
@@ -11,7 +12,7 @@ use crate::{
     commands::{
         anchors::{AddAnchor, HoldProp, ToggleMarkers},
         points::{
-            ConvertToPath, DeletePoints, MakeSymmetric, SetMirror, SharpenPoints, SmoothPoints,
+            DeletePoints, MakeSymmetric, SetMirror, SharpenPoints, SmoothPoints,
             ToggleClosed,
         },
     },
@@ -33,10 +34,14 @@ pub fn register(registry: &mut Registry) {
         keys: "P",
         tool: &Pen,
     });
-    registry.command::<CentreProp>(Place::Before("arrange.drop_to_floor"));
+    registry.tool(ToolInfo { name: "tool.pencil", title: "Pencil Tool", icon: Icon::Pencil, keys: "Shift+P", tool: &Pencil });
+registry.command::<AddPicture>(Place::Before("add.reference"));
+registry.command::<CentreProp>(Place::Before("arrange.drop_to_floor"));
     registry.insert(
         Place::After("Prefab"),
-        [Entry::submenu("Combine", [Entry::of::<CombineShapes>()])],
+        [Entry::submenu("Combine", [Entry::of::<CombineShapes>()]),
+Entry::submenu("Path", [Entry::of::<ConvertToPath>(), Entry::of::<OutlineStroke>(), Entry::of::<OffsetPath>(), Entry::of::<SimplifyPath>(), Entry::Separator,
+Entry::of::<Clip>(), Entry::of::<ReleaseClip>(), Entry::Separator, Entry::of::<BreakApart>(), Entry::of::<ReplacePicture>()])],
     );
     registry.insert(
         Place::EndOf("Mode"),
@@ -49,7 +54,6 @@ pub fn register(registry: &mut Registry) {
                     Entry::of::<DeletePoints>(),
                     Entry::Separator,
                     Entry::of::<ToggleClosed>(),
-                    Entry::of::<ConvertToPath>(),
                     Entry::Separator,
                     Entry::of::<SetMirror>(),
                     Entry::of::<MakeSymmetric>(),

@@ -1,5 +1,7 @@
 //! The inspector's sections for props, and the holding preview's pane.
 
+use maquette_scene::Paint;
+use maquette_workbench::widgets::controls::action_row;
 use maquette_scene::Workspace;
 use maquette_ui::{PushButton, Style};
 use maquette_workbench::{
@@ -27,6 +29,7 @@ use crate::{
 pub mod anchors;
 pub mod gradient;
 pub mod holding;
+pub mod path;
 pub mod points;
 pub mod prop;
 
@@ -64,8 +67,10 @@ pub fn register(registry: &mut Registry) {
         }
     });
     registry.section(Region::AfterField("fill_style"), 50, |ui, _, tab, out| {
-        gradient_ui(ui, tab, out)
-    });
+        gradient_ui(ui, tab, Paint::Fill, out) });
+registry.section(Region::AfterField("stroke_style"), 50, |ui, _, tab, out| gradient_ui(ui, tab, Paint::Stroke, out));
+registry.section(Region::BeforeDisplay, 60, |ui, bench, tab, out| { if passes_filter(bench, tab, "path offset outline simplify clip artwork") { path::path_ui(ui, bench, tab, out); } });
+registry.section(Region::AfterField("crisp"), 50, |ui, bench, _, out| action_row(ui, bench, &["picture.replace"], out));
     registry.section(Region::Tools, 50, |ui, bench, tab, out| {
         if tab.tooling.mode.is::<ArrangeMode>() && !tab.tooling.is_character() {
             let names = ["arrange.union", "arrange.subtract", "arrange.intersect"];

@@ -1,5 +1,7 @@
 //! The shape whose points Reshape mode shows.
 
+use maquette_geom::Path;
+use maquette_text::Flow;
 use glam::{Affine3A, Vec2, Vec3};
 use maquette_scene::{Address, Kind, Outline, Shape};
 use maquette_workbench::{edit::AnyEdit, tab::Tab};
@@ -28,16 +30,17 @@ pub fn shape_to_reshape(tab: &Tab) -> Option<Reshaping<'_>> {
         world_from_shape: placed.world_from_node
             * Affine3A::from_translation(Vec3::Z * shape.thickness),
         editing: Editing::new(
-            shape.outline.path().into_owned(),
+            baseline_of(shape).map_or_else(|| shape.outline.path().into_owned(), Path::clone),
             tab.state::<PropState>().mirror,
         ),
     })
 }
 
 impl Reshaping<'_> {
-    /// Whether the shape has points to edit. An ellipse has a radius in their place.
+    /// Whether the shape has points to edit. An ellipse has a radius in their place, and a text has
+    /// only those of the path that it runs along.
     pub fn has_points(&self) -> bool {
-        !matches!(self.shape.outline, Outline::Ellipse { .. })
+        baseline_of(self.shape).is_some() || !matches!(self.shape.outline, Outline::Ellipse { .. } | Outline::Text(_))
     }
 
     pub fn in_world(&self, place: Vec2) -> Vec3 {
@@ -52,4 +55,9 @@ impl Reshaping<'_> {
         }
         .into()
     }
+}
+
+/// The path that a shape runs along, if it is a text that does.
+pub fn baseline_of(shape: &Shape) -> Option<&Path> {
+    match &shape.outline.text()?.flow { Flow::Path { path, .. } => Some(path), _ => None }
 }

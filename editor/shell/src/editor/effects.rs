@@ -77,7 +77,7 @@ impl Editor {
         Effects {
             redraw: widgets.redraw || self.drawn != self.pictures(),
             cursor: cursor.unwrap_or(widgets.cursor),
-            caret: widgets.caret,
+            caret: widgets.caret.or(bench.screen.caret),
             copy: asked.copy.or(widgets.copy),
             request_paste: asked.request_paste || widgets.request_paste,
             wake_at: wake_times

@@ -206,7 +206,7 @@ impl<'a, 'tx> Converter<'a, 'tx> {
             ..context
         };
         let (compositing, clips) = self.effects(group, inside)?;
-        let is_page = own.is_some_and(|it| it.original.parent_element().is_none());
+        let is_page = own.is_some_and(|it| it.plain == self.source.page().plain);
         let holds_page = matches!(group.children(), [usvg::Node::Group(it)] if self.source.named(it.id()) == Some(self.source.page().plain));
         let is_faded = context.opacity < 1.0 && (group.children().len() > 1 || holds_page);
         if is_page {

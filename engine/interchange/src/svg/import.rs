@@ -93,12 +93,8 @@ impl Reading<'_> {
         } else {
             Fidelity::Whole
         };
-        let built = match self.build(&source, &tree, fidelity, ids) {
-            // The root itself has something that only an element within it could keep.
-            Err(Stop::Unfit) => self.build(&source, &tree, Fidelity::Shapes, ids),
-            built => built,
-        };
-        built.map_err(|stop| match stop {
+        let with_sources = |it: Loaded| Loaded { document: it.document.with_sources(links.files), ..it };
+self.build(&source, &tree, fidelity, ids).map(with_sources).map_err(|stop| match stop {
             Stop::Unfit => FileError::new(path, "it is too malformed to read"),
             Stop::Failed(cause) => FileError::new(path, cause),
             Stop::Refused(cause, offset) => {

@@ -21,6 +21,8 @@ pub struct Links {
     /// `None` if the drawing is in no folder.
     folder: Option<PathBuf>,
     known: FxHashMap<String, Result<String, &'static str>>,
+/// The files that have been read.
+pub files: Vec<PathBuf>,
 }
 
 impl Links {
@@ -28,7 +30,7 @@ impl Links {
         let folder = drawing.and_then(|file| Some(file.canonicalize().ok()?.parent()?.to_owned()));
         Self {
             folder,
-            known: FxHashMap::default(),
+            known: FxHashMap::default(), files: Vec::new(),
         }
     }
 
@@ -41,7 +43,7 @@ impl Links {
         self.known[link].as_deref().map_err(|cause| *cause)
     }
 
-    fn read(&self, link: &str) -> Result<String, &'static str> {
+    fn read(&mut self, link: &str) -> Result<String, &'static str> {
         let local = link.strip_prefix("file://").unwrap_or(link);
         // On Windows, two slashes of either kind name another machine.
         if local.contains("://") || local.replace('\\', "/").starts_with("//") {
@@ -76,7 +78,7 @@ impl Links {
             _ => return Err(UNREADABLE),
         };
 
-        Ok(data_uri(media_type, &bytes))
+        self.files.push(dunce::simplified(&file).to_owned()); Ok(data_uri(media_type, &bytes))
     }
 }
 

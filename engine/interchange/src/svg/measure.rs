@@ -60,9 +60,7 @@ impl Load {
 
     fn add_group(&mut self, group: &Group, outer: Affine2, mut canvases: f32) {
         let matrix = outer * affine(group.transform());
-        let layer = || {
-            group
-                .layer_bounding_box()
+        let layer = || { (group.filters_bounding_box().or_else(|| group.layer_bounding_box()))
                 .map_or(Rect::EMPTY, |it| rect(it.to_rect()).transformed(matrix))
         };
         for filter in group.filters() {
@@ -167,21 +165,22 @@ fn weight_of(primitive: &Primitive<Group>) -> f32 {
     }
 }
 
-/// Around all that a group may paint, in its parent's space.
-pub fn reach(group: &Group) -> Rect {
+/// Around all that a group may paint before it is clipped or masked, in its own space.
+pub fn unclipped_reach(group: &Group) -> Rect {
     let of_child = |child: &Node| match child {
         Node::Group(group) => reach(group),
         Node::Text(text) => reach(text.flattened()),
         other => other.stroke_bounding_box().map_or(Rect::EMPTY, rect),
     };
-    let mut painted = match group.filters_bounding_box() {
+    match group.filters_bounding_box() {
         Some(region) => rect(region.to_rect()),
-        None => group
-            .children()
-            .iter()
-            .map(of_child)
-            .fold(Rect::EMPTY, Rect::union),
-    };
+        None => group.children().iter().map(of_child).fold(Rect::EMPTY, Rect::union),
+    }
+}
+
+/// Around all that a group may paint, in its parent's space.
+pub fn reach(group: &Group) -> Rect {
+    let mut painted = unclipped_reach(group);
     if let Some(clip) = group.clip_path() {
         let window = clip.root().bounding_box().map_or(Rect::EMPTY, rect);
         painted = painted.intersection(window.transformed(affine(clip.transform())));

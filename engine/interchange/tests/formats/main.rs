@@ -1,5 +1,6 @@
 //! Files in, documents out, and back again.
 
+mod artwork;
 mod corpus;
 mod css;
 mod far;

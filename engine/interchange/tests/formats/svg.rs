@@ -7,7 +7,7 @@ use maquette_scene::{
     Shape, Workspace,
 };
 
-use crate::folder::{Folder, assert_same_boxes, boxes, load, named, outline, refusal};
+use crate::folder::{Folder, assert_same_boxes, boxes, id_of, load, named, outline, refusal};
 
 /// A page of two metres by two, with `body` from its second line.
 pub fn drawing(body: &str) -> Loaded {
@@ -117,47 +117,16 @@ fn hidden_elements_become_hidden_nodes() {
 fn whatever_is_lost_is_listed_with_its_line() {
     let square = r#"rect width="9" height="9""#;
     let cases = [
-        ("<text>Hi</text>".to_owned(), "Text"),
-        (
-            r#"<image href="a.png" width="9" height="9"/>"#.to_owned(),
-            "Images",
-        ),
-        (
+        (r#"<image href="a.png" width="9" height="9"/>"#.to_owned(), "Pictures that could not"),
+(
             format!(r#"<{square}><set attributeName="x" to="1"/></rect>"#),
             "Animation",
-        ),
-        (
-            format!(r#"<{square} stroke="red" stroke-dasharray="1"/>"#),
-            "Dashed",
         ),
         (
             format!(r#"<{square} style="fill: nonsense(1)"/>"#),
             "Styles",
         ),
         ("<style>@import 'a.css';</style>".to_owned(), "Styles"),
-        (
-            format!(r#"<{square} stroke="red" transform="scale(1 3)"/>"#),
-            "Stretched",
-        ),
-        (
-            format!(r#"<{square} style="mix-blend-mode:multiply"/>"#),
-            "Blend",
-        ),
-        (format!(r#"<{square} filter="blur(2)"/>"#), "Filters"),
-        (
-            format!(r#"<g opacity=".5"><{square}/><{square}/></g>"#),
-            "Opacity",
-        ),
-        (
-            format!(r#"<mask id="m"><{square}/></mask><{square} mask="url(#m)"/>"#),
-            "Masks",
-        ),
-        (
-            format!(
-                r#"<clipPath id="c"><circle r="4"/></clipPath><{square} clip-path="url(#c)"/>"#
-            ),
-            "Clipping",
-        ),
         (r#"<path d="M0 0H9V9 oops H0"/>"#.to_owned(), "Outlines"),
         (r##"<use href="#nothing"/>"##.to_owned(), "Elements"),
     ];
@@ -245,20 +214,19 @@ fn an_export_comes_back_with_its_names_places_and_paint() {
 }
 
 #[test]
-fn the_imported_page_is_kept_while_the_drawing_fits_it() {
-    let page = |body: &str| {
-        let folder = Folder::new();
-        folder.round_trip(&drawing(body).document, "b.svg");
+fn the_imported_page_is_kept_until_the_drawing_outgrows_it() { let page = |width: u32, stretch: f32| { let folder = Folder::new();
+let mut document = drawing(&format!(r#"<rect id="a" width="{width}" height="50"/>"#)).document;
+let id = id_of(&document, "a");
+document.alter(|tx| tx.edit(&id.into(), |node| node.transform.scale.x = stretch)).unwrap();
+folder.round_trip(&document, "b.svg");
         folder.text("b.svg").split('"').nth(7).unwrap().to_owned()
     };
     assert_eq!(
-        page(r#"<rect width="50" height="50"/>"#),
-        "-200 -200 400 400"
+        page(50, 1.0),
+        "0 0 400 400"
     );
     assert_eq!(
-        page(r#"<rect width="500" height="50"/>"#),
-        "-200 -200 500 50"
-    );
+        page(500, 1.0), "0 0 400 400"); assert_eq!(page(50, 10.0), "-425 -200 500 50");
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use glam::Vec3;
 use maquette_draw::Icon;
 use maquette_geom::Path;
-use maquette_scene::Outline;
 use maquette_workbench::{
     Workbench,
     command::Command,
@@ -170,34 +169,6 @@ impl Command for ToggleClosed {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         reshape(bench, "Open or close", |editing, points| {
             Ok(editing.toggled(points))
-        })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ConvertToPath;
-
-impl NamedCommand for ConvertToPath {
-    fn actions() -> Vec<Action> {
-        vec![Action::new(
-            "reshape.convert_to_path",
-            "Convert to Path",
-            Self,
-        )]
-    }
-}
-
-impl Command for ConvertToPath {
-    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        require(
-            !matches!(selected_shape(bench)?.shape.outline, Outline::Path(_)),
-            "It is a path already",
-        )
-    }
-
-    fn run(&self, bench: &mut Workbench) -> CommandResult {
-        reshape(bench, "Make a path of", |editing, _| {
-            Ok(editing.path.clone())
         })
     }
 }

@@ -1,5 +1,7 @@
 //! Edits to the outlines and fills of shapes.
 
+use maquette_text::{Flow, Text};
+use maquette_scene::{Paint, Spread};
 use glam::{Affine2, Vec3Swizzles};
 use maquette_draw::Icon;
 use maquette_geom::{Boolean, FillRule, Path, Ramp};
@@ -16,6 +18,9 @@ use maquette_workbench::{
     tab::Tab,
 };
 use serde::{Deserialize, Serialize};
+
+/// A focus is kept this far inside its gradient's circle. Beyond that, programs draw it differently.
+pub const FURTHEST_FOCUS: f32 = 0.99;
 
 /// Adds a shape from a path in the world's XY plane, at a height.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +50,10 @@ pub struct SetOutline {
 impl Edit for SetOutline {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
         change(tx, &self.shape, |shape| {
-            shape.outline = self.outline.clone()
+            shape.outline = match (shape.outline.text(), &self.outline) {
+// The points of a text are those of its path.
+(Some(text @ &Text { flow: Flow::Path { start, .. }, .. }), Outline::Path(path)) => Text { flow: Flow::Path { path: Path::clone(path), start }, ..text.clone() }.into(),
+_ => self.outline.clone(), }
         })?;
         Ok(None)
     }
@@ -64,11 +72,11 @@ impl Edit for SetOutline {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct SetGradient(pub Address, pub Gradient);
+pub struct SetGradient(pub Address, pub Paint, pub Gradient);
 
 impl Edit for SetGradient {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
-        change(tx, &self.0, |shape| shape.gradient = Some(self.1.clone()))?;
+        change(tx, &self.0, |shape| *shape.gradient_mut(self.1) = Some(self.2.clone()))?;
         Ok(None)
     }
 
@@ -81,22 +89,30 @@ impl Edit for SetGradient {
     }
 }
 
-/// Gives the gradient of each target these colours.
+/// Changes the gradient of each target's fill or stroke.
 #[derive(Clone, Debug, PartialEq)]
-pub struct SetRamp(pub Ramp);
+pub struct ChangeGradient(pub Paint, pub GradientChange);
 
-impl Edit for SetRamp {
+#[derive(Clone, Debug, PartialEq)]
+pub enum GradientChange {
+    Ramp(Ramp),
+    Spread(Spread),
+    /// One coordinate of the focus, by its axis.
+    Focus(usize, f32),
+}
+
+impl Edit for ChangeGradient {
     fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
-        let ramp = &self.0;
-        let recolour = |shape: &mut Shape| {
-            shape
-                .gradient
-                .iter_mut()
-                .for_each(|gradient| gradient.ramp = ramp.clone())
+        let apply = |shape: &mut Shape| match (shape.gradient_mut(self.0), &self.1) {
+            (None, _) => {}
+            (Some(gradient), GradientChange::Ramp(ramp)) => gradient.ramp = ramp.clone(),
+            (Some(gradient), &GradientChange::Spread(spread)) => gradient.spread = spread,
+            (Some(gradient), &GradientChange::Focus(axis, value)) => {
+                gradient.focus[axis] = value;
+                gradient.focus = gradient.focus.clamp_length_max(FURTHEST_FOCUS);
+            }
         };
-        targets
-            .iter()
-            .try_for_each(|address| change(tx, address, recolour))?;
+        targets.iter().try_for_each(|address| change(tx, address, apply))?;
         Ok(None)
     }
 
@@ -237,7 +253,7 @@ impl Edit for SetPhysicsMaterial {
 
 pub fn is_drawing(graph: &Graph, address: &Address) -> bool {
     let kind = graph.find(address).map(|slot| &graph[slot].node.kind);
-    matches!(kind, Some(Kind::Shape(_) | Kind::Group))
+    matches!(kind, Some(Kind::Shape(_) | Kind::Picture(_) | Kind::Artwork(_) | Kind::Group))
 }
 
 pub fn change(

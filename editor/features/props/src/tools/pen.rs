@@ -175,7 +175,7 @@ impl Gesture for HandleDrag {
 
 /// The height of the plane that the pen draws on. In a level, the first point puts it just over the
 /// surface there.
-fn height_at(view: &View, pixel: Vec2) -> f32 {
+pub fn height_at(view: &View, pixel: Vec2) -> f32 {
     /// How far over a surface the plane is, in metres, so that it clears the markings on a floor.
     const CLEARANCE: f32 = 0.03;
     let (graph, state) = (view.tab.graph(), view.tab.state::<PropState>());

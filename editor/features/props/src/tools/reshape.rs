@@ -2,6 +2,8 @@
 
 pub mod pulling;
 
+use crate::reshaping::baseline_of;
+use maquette_scene::{GradientKind, Paint};
 use glam::{Vec2, vec2};
 use maquette_geom::Rect;
 use maquette_scene::{Outline, Workspace};
@@ -48,7 +50,7 @@ impl Tool for Reshape {
         if shape.has_points() {
             handles.points();
         }
-        handles.gradient();
+        handles.gradient(Paint::Fill); handles.gradient(Paint::Stroke);
     }
 
     fn grab(
@@ -144,6 +146,9 @@ impl Tool for Reshape {
             return overlay::selection(view, painter);
         };
         overlay::outline(view, shape.address, painter);
+for contour in baseline_of(shape.shape).iter().flat_map(|path| &path.contours) {
+let tolerance = view.viewpoint.pixel_size(shape.in_world(Vec2::ZERO)) * 0.3;
+for edge in contour.flatten(tolerance).windows(2) { painter.world_line(shape.in_world(edge[0]), shape.in_world(edge[1]), view.style.line_width, view.style.selection); } }
         if let Some([from, to]) = shape.editing.mirror_line() {
             painter.world_line(
                 shape.in_world(from),
@@ -269,17 +274,8 @@ impl Handles<'_> {
         }
     }
 
-    fn gradient(&mut self) {
-        let Some(gradient) = self
-            .shape
-            .shape
-            .gradient
-            .as_ref()
-            .filter(|_| self.shape.shape.fill.is_some())
-        else {
-            return;
-        };
-        let [start, end] = [Vec2::ZERO, Vec2::X]
+    fn gradient(&mut self, paint: Paint) { let Some(gradient) = self.shape.shape.gradient_of(paint) else { return };
+let [start, end] = [Vec2::ZERO, Vec2::X]
             .map(|place| self.project(gradient.shape_from_gradient.transform_point2(place)));
         let (Some(from), Some(to)) = (start, end) else {
             return;
@@ -293,15 +289,15 @@ impl Handles<'_> {
             .any(|&at| Handle::under(self.out, style, at).is_some());
         let [from, to] = [from, to].map(|at| if is_crowded { at + aside } else { at });
         self.out.push(Handle::new(
-            HandleId::GradientEnd,
+            HandleId::GradientEnd(paint),
             Shape::Knob { from, to },
             style.hand_target,
         ));
         self.out.push(Handle::new(
-            HandleId::GradientStart,
-            Shape::Bead(from),
-            style.hand_target,
-        ));
+            HandleId::GradientStart(paint), Shape::Bead(from), style.hand_target, ));
+let focus = self.project(gradient.shape_from_gradient.transform_point2(gradient.focus));
+let focus = focus.filter(|_| gradient.kind == GradientKind::Radial && gradient.focus != Vec2::ZERO);
+self.out.extend(focus.map(|at| Handle::new(HandleId::GradientFocus(paint), Shape::Square(at), style.hand_target)));
     }
 }
 

@@ -1,12 +1,15 @@
 //! Drawing props, giving them anchors, and seeing them held.
 
 mod anchors;
+mod composites;
 mod drawing;
 #[path = "../../../../../tests/harness.rs"]
 mod harness;
 mod holding;
 mod layout;
+mod paths;
 mod reshape;
+mod text;
 mod workspace;
 
 use std::sync::LazyLock;

@@ -7,7 +7,7 @@ use usvg::filtra_types::{ColorInterpolation, EdgeMode, Input, Primitive, Subregi
 
 use super::{Context, Converter, Stop, shape::outline};
 use crate::{
-    svg::{affine, is_even, measure::LONGEST_FILTER, rect},
+    svg::{affine, is_even, measure::{LONGEST_FILTER, unclipped_reach}, rect},
     tree::Branch,
 };
 
@@ -158,8 +158,6 @@ fn cuts(clip: &usvg::ClipPath, group: &usvg::Group) -> bool {
     let is_corner = |at: &_| window.corners().contains(at);
     let is_rectangle =
         path.knots().count() == 4 && path.knots().all(|knot| knot.points().iter().all(is_corner));
-    let contents = group
-        .layer_bounding_box()
-        .map_or(Rect::EMPTY, |it| rect(it.to_rect()));
+    let contents = unclipped_reach(group);
     !is_rectangle || window.union(contents) != window
 }

@@ -319,7 +319,7 @@ fn what_is_not_kept_or_not_shown_is_noted() {
         r#"{SHEET}<novelty/>
         <layer mode="add"><data>1,2,3,10</data></layer>
         <imagelayer repeatx="1"/>
-        <objectgroup><object width="9" height="9"><text>Hi</text></object>
+        <objectgroup><object width="9" height="9"><text underline="1">Hi</text></object>
         <object type="player"/>
         <object type="key"><properties><property name="colour" value="Pink"/></properties></object></objectgroup>"#
     )).replacen(r#"h="4" tileheight="4""#, r#"h="16" tileheight="16""#, 1));
@@ -330,7 +330,7 @@ fn what_is_not_kept_or_not_shown_is_noted() {
             "Blend modes",
             "Tiles that their set does not have",
             "Pictures that repeat",
-            "Text is kept",
+            "The underlining",
             "A `colour` that a Key cannot have",
         ],
     );

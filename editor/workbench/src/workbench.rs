@@ -76,8 +76,8 @@ pub struct Screen {
     pub latched: Modifiers,
     /// How long the latest frames took, oldest first.
     pub frame_times: VecDeque<Duration>,
-/// Where the caret is, while text is typed on a canvas. Input methods put their windows by it.
-pub caret: Option<Rect>,
+    /// Where the caret is, while text is typed on a canvas. Input methods put their windows by it.
+    pub caret: Option<Rect>,
 }
 
 /// What a command wants from the widget tree or the platform.

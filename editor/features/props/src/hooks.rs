@@ -1,14 +1,14 @@
 //! Keeps the selected points and the pen's draft in step with the rest of the editor.
 
-use maquette_scene::{Address, Field};
-use maquette_workbench::{composites::has_members, error::Reason, hooks::EditHook};
-use maquette_scene::Workspace;
+use maquette_scene::{Address, Field, Workspace};
 use maquette_workbench::{
     Workbench,
     command::AnyCommand,
     commands::{history::Undo, select::SelectNone},
+    composites::has_members,
     edits::structure::Delete,
-    hooks::{AppHook, Input, TabHook},
+    error::Reason,
+    hooks::{AppHook, EditHook, Input, TabHook},
     modal::Modal,
     node_index::is_off_origin,
     tab::Tab,
@@ -43,10 +43,14 @@ impl TabHook for PropHooks {
 
 impl EditHook for PropHooks {
     fn objection_to_field(&self, tab: &Tab, node: &Address, key: &str) -> Option<Reason> {
-        let is_effect = Field::all().iter().any(|field| field.key == key && field.section == "Effects");
+        let is_effect = Field::all()
+            .iter()
+            .any(|field| field.key == key && field.section == "Effects");
         let slot = tab.graph().find(node).filter(|_| is_effect)?;
         let placed = &tab.graph()[slot];
-        let applies = placed.node.is_drawing() || !placed.node.compositing.is_plain() || has_members(tab.graph(), slot);
+        let applies = placed.node.is_drawing()
+            || !placed.node.compositing.is_plain()
+            || has_members(tab.graph(), slot);
         (!applies).then_some("Effects need a flat drawing to apply to")
     }
 }

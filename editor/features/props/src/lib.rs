@@ -40,5 +40,7 @@ pub fn register(registry: &mut Registry) {
     registry.app_hook(&PropHooks);
     registry.check::<PropCheck>();
     panels::register(registry);
-    registry.edit_hook(&PropHooks); menus::register(registry); text::register(registry);
+    registry.edit_hook(&PropHooks);
+    menus::register(registry);
+    text::register(registry);
 }

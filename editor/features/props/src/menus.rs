@@ -1,6 +1,5 @@
 //! What props add to the menus and to scripts.
 
-use crate::{commands::artwork::{AddPicture, BreakApart, ReplacePicture}, edits::{clipping::{Clip, ReleaseClip}, paths::{ConvertToPath, OffsetPath, OutlineStroke, SimplifyPath}}, tools::pencil::Pencil};
 use maquette_draw::Icon;
 use maquette_workbench::{
     menus::{Entry, Place},
@@ -11,19 +10,21 @@ use maquette_workbench::{
 use crate::{
     commands::{
         anchors::{AddAnchor, HoldProp, ToggleMarkers},
+        artwork::{AddPicture, BreakApart, ReplacePicture},
         points::{
-            DeletePoints, MakeSymmetric, SetMirror, SharpenPoints, SmoothPoints,
-            ToggleClosed,
+            DeletePoints, MakeSymmetric, SetMirror, SharpenPoints, SmoothPoints, ToggleClosed,
         },
     },
     edits::{
         anchors::{CentreProp, Detach},
+        clipping::{Clip, ReleaseClip},
+        paths::{ConvertToPath, OffsetPath, OutlineStroke, SimplifyPath},
         shapes::CombineShapes,
     },
     previews::holding::commands::{
         ChooseHand, ChooseMotion, ReachFor, ResetPreviewView, TogglePaused, TogglePreview,
     },
-    tools::pen::Pen,
+    tools::{pen::Pen, pencil::Pencil},
 };
 
 pub fn register(registry: &mut Registry) {
@@ -34,14 +35,35 @@ pub fn register(registry: &mut Registry) {
         keys: "P",
         tool: &Pen,
     });
-    registry.tool(ToolInfo { name: "tool.pencil", title: "Pencil Tool", icon: Icon::Pencil, keys: "Shift+P", tool: &Pencil });
-registry.command::<AddPicture>(Place::Before("add.reference"));
-registry.command::<CentreProp>(Place::Before("arrange.drop_to_floor"));
+    registry.tool(ToolInfo {
+        name: "tool.pencil",
+        title: "Pencil Tool",
+        icon: Icon::Pencil,
+        keys: "Shift+P",
+        tool: &Pencil,
+    });
+    registry.command::<AddPicture>(Place::Before("add.reference"));
+    registry.command::<CentreProp>(Place::Before("arrange.drop_to_floor"));
     registry.insert(
         Place::After("Prefab"),
-        [Entry::submenu("Combine", [Entry::of::<CombineShapes>()]),
-Entry::submenu("Path", [Entry::of::<ConvertToPath>(), Entry::of::<OutlineStroke>(), Entry::of::<OffsetPath>(), Entry::of::<SimplifyPath>(), Entry::Separator,
-Entry::of::<Clip>(), Entry::of::<ReleaseClip>(), Entry::Separator, Entry::of::<BreakApart>(), Entry::of::<ReplacePicture>()])],
+        [
+            Entry::submenu("Combine", [Entry::of::<CombineShapes>()]),
+            Entry::submenu(
+                "Path",
+                [
+                    Entry::of::<ConvertToPath>(),
+                    Entry::of::<OutlineStroke>(),
+                    Entry::of::<OffsetPath>(),
+                    Entry::of::<SimplifyPath>(),
+                    Entry::Separator,
+                    Entry::of::<Clip>(),
+                    Entry::of::<ReleaseClip>(),
+                    Entry::Separator,
+                    Entry::of::<BreakApart>(),
+                    Entry::of::<ReplacePicture>(),
+                ],
+            ),
+        ],
     );
     registry.insert(
         Place::EndOf("Mode"),

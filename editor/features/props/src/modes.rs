@@ -78,7 +78,14 @@ impl Mode for ReshapeMode {
     }
 
     fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<AnyCommand>) {
-        entries_ui(ui, bench, bench.registry.submenu("Points"), out); ui.separator(); item_ui(ui, bench, bench.registry.named("reshape.convert_to_path"), out);
+        entries_ui(ui, bench, bench.registry.submenu("Points"), out);
+        ui.separator();
+        item_ui(
+            ui,
+            bench,
+            bench.registry.named("reshape.convert_to_path"),
+            out,
+        );
     }
 }
 

@@ -1,8 +1,6 @@
 //! The inspector's sections for props, and the holding preview's pane.
 
-use maquette_scene::Paint;
-use maquette_workbench::widgets::controls::action_row;
-use maquette_scene::Workspace;
+use maquette_scene::{Paint, Workspace};
 use maquette_ui::{PushButton, Style};
 use maquette_workbench::{
     modes::arrange::ArrangeMode,
@@ -10,7 +8,7 @@ use maquette_workbench::{
     registry::Registry,
     tab::Tab,
     widgets::{
-        controls::{action_button, named_icon_well},
+        controls::{action_button, action_row, named_icon_well},
         fields::name_ui,
     },
 };
@@ -67,10 +65,19 @@ pub fn register(registry: &mut Registry) {
         }
     });
     registry.section(Region::AfterField("fill_style"), 50, |ui, _, tab, out| {
-        gradient_ui(ui, tab, Paint::Fill, out) });
-registry.section(Region::AfterField("stroke_style"), 50, |ui, _, tab, out| gradient_ui(ui, tab, Paint::Stroke, out));
-registry.section(Region::BeforeDisplay, 60, |ui, bench, tab, out| { if passes_filter(bench, tab, "path offset outline simplify clip artwork") { path::path_ui(ui, bench, tab, out); } });
-registry.section(Region::AfterField("crisp"), 50, |ui, bench, _, out| action_row(ui, bench, &["picture.replace"], out));
+        gradient_ui(ui, tab, Paint::Fill, out)
+    });
+    registry.section(Region::AfterField("stroke_style"), 50, |ui, _, tab, out| {
+        gradient_ui(ui, tab, Paint::Stroke, out)
+    });
+    registry.section(Region::BeforeDisplay, 60, |ui, bench, tab, out| {
+        if passes_filter(bench, tab, "path offset outline simplify clip artwork") {
+            path::path_ui(ui, bench, tab, out);
+        }
+    });
+    registry.section(Region::AfterField("crisp"), 50, |ui, bench, _, out| {
+        action_row(ui, bench, &["picture.replace"], out)
+    });
     registry.section(Region::Tools, 50, |ui, bench, tab, out| {
         if tab.tooling.mode.is::<ArrangeMode>() && !tab.tooling.is_character() {
             let names = ["arrange.union", "arrange.subtract", "arrange.intersect"];

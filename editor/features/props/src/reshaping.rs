@@ -1,9 +1,9 @@
 //! The shape whose points Reshape mode shows.
 
-use maquette_geom::Path;
-use maquette_text::Flow;
 use glam::{Affine3A, Vec2, Vec3};
+use maquette_geom::Path;
 use maquette_scene::{Address, Kind, Outline, Shape};
+use maquette_text::Flow;
 use maquette_workbench::{edit::AnyEdit, tab::Tab};
 
 use crate::{edits::shapes::SetOutline, points::Editing, state::PropState};
@@ -40,7 +40,11 @@ impl Reshaping<'_> {
     /// Whether the shape has points to edit. An ellipse has a radius in their place, and a text has
     /// only those of the path that it runs along.
     pub fn has_points(&self) -> bool {
-        baseline_of(self.shape).is_some() || !matches!(self.shape.outline, Outline::Ellipse { .. } | Outline::Text(_))
+        baseline_of(self.shape).is_some()
+            || !matches!(
+                self.shape.outline,
+                Outline::Ellipse { .. } | Outline::Text(_)
+            )
     }
 
     pub fn in_world(&self, place: Vec2) -> Vec3 {
@@ -59,5 +63,8 @@ impl Reshaping<'_> {
 
 /// The path that a shape runs along, if it is a text that does.
 pub fn baseline_of(shape: &Shape) -> Option<&Path> {
-    match &shape.outline.text()?.flow { Flow::Path { path, .. } => Some(path), _ => None }
+    match &shape.outline.text()?.flow {
+        Flow::Path { path, .. } => Some(path),
+        _ => None,
+    }
 }

@@ -29,9 +29,20 @@ pub fn register(registry: &mut Registry) {
     registry.tab_state::<Option<Typing>>();
     registry.app_state::<InstalledFonts>();
     registry.app_state::<LastPress>();
-    registry.tool(ToolInfo { name: "tool.text", title: "Text Tool", icon: Icon::Type, keys: "T", tool: &TextTool });
+    registry.tool(ToolInfo {
+        name: "tool.text",
+        title: "Text Tool",
+        icon: Icon::Type,
+        keys: "Shift+T",
+        tool: &TextTool,
+    });
     registry.command::<AddText>(Place::After("add.line"));
-    let entries = [Entry::of::<EditText>(), Entry::of::<PutOnPath>(), Entry::of::<FlipPath>(), Entry::of::<TakeOffPath>()];
+    let entries = [
+        Entry::of::<EditText>(),
+        Entry::of::<PutOnPath>(),
+        Entry::of::<FlipPath>(),
+        Entry::of::<TakeOffPath>(),
+    ];
     registry.insert(Place::After("Path"), [Entry::submenu("Text", entries)]);
     registry.meaning(hooks::meaning_while_typing);
     registry.tab_hook(&TextHooks);

@@ -96,7 +96,15 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
 fn why_invisible(shape: &Shape) -> Option<&'static str> {
     let has_stroke = shape.stroke.is_some() && shape.pen.width > 0.0;
     let size = shape.outline.path().bounds().size();
-    match shape.fill { _ if shape.outline.text().is_some_and(|text| text.content.trim().is_empty()) => Some("has no words"), _ if size.max_element() <= 0.0 => Some("has no size"),
+    match shape.fill {
+        _ if shape
+            .outline
+            .text()
+            .is_some_and(|text| text.content.trim().is_empty()) =>
+        {
+            Some("has no words")
+        }
+        _ if size.max_element() <= 0.0 => Some("has no size"),
         None if !has_stroke => Some("has neither fill nor stroke"),
         _ => (!has_stroke && size.min_element() <= 0.0).then_some("has no area and no stroke"),
     }

@@ -127,18 +127,9 @@ pub fn orders(all: &[(Slot, &Pictures)], views: &[Viewpoint]) -> Vec<Order> {
         let small = Budget::for_drafts(all.len());
         for (top, pictures, _) in wishes.extract_if(.., |it| !it.2.is_in_view) {
             let old = pictures.whole.plan;
-            if old.size.as_vec2().element_product()
-                > small.pixels.max(MOST_PIXELS / 2.0 / all.len() as f32)
-            {
-                orders.push(pictures.order(
-                    top,
-                    Plan::draft(&pictures.painting, old.wanted, small),
-                    false,
-                ));
-            }
-        }
-    }
-    let share = (MOST_PIXELS / 2.0 / total(&wishes)).min(1.0);
+let draft = Plan::draft(&pictures.painting, old.wanted, small);
+if old.size.element_product() > 4 * draft.size.element_product() { orders.push(pictures.order(top, draft, false)); } } }
+let share = (MOST_PIXELS / 2.0 / total(&wishes)).min(1.0);
     for (top, pictures, wish) in wishes {
         let pixels = if share < 1.0 {
             wish.pixels.min(Budget::FULL.pixels) * share
@@ -310,7 +301,8 @@ impl Pictures {
                 .is_some_and(|Picture { plan, .. }| {
                     let covered = Rect::new(Vec2::ZERO, plan.size.as_vec2())
                         .transformed(wanted * plan.pixel_from_painting.inverse());
-                    is_for_this_zoom(*plan) && (seen.is_empty() || covered.union(seen) == covered)
+                    // Very far in, rounding can hide that a picture which was made for this view covers it.
+is_for_this_zoom(*plan) && (plan.wanted == wanted && covered.intersects(seen) || seen.is_empty() || covered.union(seen) == covered)
                 });
         if !has_it {
             let area = window

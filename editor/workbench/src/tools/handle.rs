@@ -1,9 +1,8 @@
 //! The parts of a gizmo that can be grabbed. They keep their size on screen.
 
-use maquette_scene::Paint;
 use glam::Vec2;
 use maquette_geom::{Color, FillRule, Knot, Path, PathGeometry, Rect, distance_to_segment};
-use maquette_scene::{Graph, Slot};
+use maquette_scene::{Graph, Paint, Slot};
 use maquette_ui::Cursor;
 
 use crate::viewport::{painter::Painter, style::ViewportStyle};
@@ -29,7 +28,9 @@ pub enum HandleId {
     /// The radius of an ellipse along one axis, or of a circle.
     Radius(Option<usize>),
     CornerRadius,
-    GradientStart(Paint), GradientEnd(Paint), GradientFocus(Paint),
+    GradientStart(Paint),
+    GradientEnd(Paint),
+    GradientFocus(Paint),
     /// The pen's first point.
     Close,
     Marker(Slot),
@@ -94,7 +95,14 @@ impl HandleId {
             0 => format!("{what} {}", knot + 1),
             _ => format!("{what} {}.{}", contour + 1, knot + 1),
         };
-        let gradient = |paint| if paint == Paint::Fill { "Gradient" } else { "Stroke gradient" }; let name = match self {
+        let gradient = |paint| {
+            if paint == Paint::Fill {
+                "Gradient"
+            } else {
+                "Stroke gradient"
+            }
+        };
+        let name = match self {
             Self::Along(lock) => lock
                 .axes()
                 .into_iter()
@@ -109,7 +117,9 @@ impl HandleId {
             Self::Radius(Some(1)) => "Second radius".to_owned(),
             Self::Radius(_) => "Radius".to_owned(),
             Self::CornerRadius => "Corner radius".to_owned(),
-            Self::GradientStart(paint) => format!("{} start", gradient(paint)), Self::GradientEnd(paint) => format!("{} end", gradient(paint)), Self::GradientFocus(paint) => format!("{} focus", gradient(paint)),
+            Self::GradientStart(paint) => format!("{} start", gradient(paint)),
+            Self::GradientEnd(paint) => format!("{} end", gradient(paint)),
+            Self::GradientFocus(paint) => format!("{} focus", gradient(paint)),
             Self::Close => "Close".to_owned(),
             Self::Limit(key) => key.to_owned(),
             Self::Wire(plate, door) => {

@@ -198,7 +198,8 @@ fn property_ui(ui: &mut Ui, tab: &Tab, property: &Property, out: &mut Vec<AnyCom
                 ui.bare_check_box(label, (!property.is_partly_none).then_some(color.is_some()));
             // A gradient hides the flat colour, and has rows of its own.
             let is_gradient = |style: &Property| {
-                style.key.strip_suffix("_style") == Some(key) && !style.is_mixed
+                style.key.strip_suffix("_style") == Some(key)
+                    && !style.is_mixed
                     && style.value != Value::Text("Flat".into())
             };
             let is_covered = tab.common().properties.iter().any(is_gradient);

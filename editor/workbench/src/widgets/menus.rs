@@ -66,7 +66,16 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyComman
     if let Some(tab) = bench.tab() {
         sections_ui(ui, Region::SelectionMenu, bench, tab, out);
     }
-    let titles = ["Prefab", "Combine", "Path", "Text", "Order", "Flip", "Align", "Distribute"];
+    let titles = [
+        "Prefab",
+        "Combine",
+        "Path",
+        "Text",
+        "Order",
+        "Flip",
+        "Align",
+        "Distribute",
+    ];
     let submenus = bench.registry.submenu("Arrange").submenus();
     for menu in submenus.filter(|menu| titles.contains(&menu.title)) {
         submenu_ui(ui, bench, menu, out);

@@ -93,15 +93,20 @@ impl Reading<'_> {
         } else {
             Fidelity::Whole
         };
-        let with_sources = |it: Loaded| Loaded { document: it.document.with_sources(links.files), ..it };
-self.build(&source, &tree, fidelity, ids).map(with_sources).map_err(|stop| match stop {
-            Stop::Unfit => FileError::new(path, "it is too malformed to read"),
-            Stop::Failed(cause) => FileError::new(path, cause),
-            Stop::Refused(cause, offset) => {
-                let place = original.text_pos_at(offset);
-                FileError::new(path, cause).at(place.row as usize, Some(place.col as usize))
-            }
-        })
+        let with_sources = |it: Loaded| Loaded {
+            document: it.document.with_sources(links.files),
+            ..it
+        };
+        self.build(&source, &tree, fidelity, ids)
+            .map(with_sources)
+            .map_err(|stop| match stop {
+                Stop::Unfit => FileError::new(path, "it is too malformed to read"),
+                Stop::Failed(cause) => FileError::new(path, cause),
+                Stop::Refused(cause, offset) => {
+                    let place = original.text_pos_at(offset);
+                    FileError::new(path, cause).at(place.row as usize, Some(place.col as usize))
+                }
+            })
     }
 
     fn build(

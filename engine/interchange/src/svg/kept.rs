@@ -112,7 +112,11 @@ pub fn blend_of<'a>(element: Node<'a, '_>) -> Option<&'a str> {
 
 /// Gives a node the lock and the notes of its element, and hides it if that is hidden.
 pub fn keep_extras(element: Element, node: &mut SceneNode) {
-    let original = element.original; if original.parent_element().is_none() { return; } node.visible &= !element.is_hidden();
+    let original = element.original;
+    if original.parent_element().is_none() {
+        return;
+    }
+    node.visible &= !element.is_hidden();
     node.locked = original
         .attribute((SODIPODI, "insensitive"))
         .is_some_and(|it| it != "false");

@@ -21,8 +21,8 @@ pub struct Links {
     /// `None` if the drawing is in no folder.
     folder: Option<PathBuf>,
     known: FxHashMap<String, Result<String, &'static str>>,
-/// The files that have been read.
-pub files: Vec<PathBuf>,
+    /// The files that have been read.
+    pub files: Vec<PathBuf>,
 }
 
 impl Links {
@@ -30,7 +30,8 @@ impl Links {
         let folder = drawing.and_then(|file| Some(file.canonicalize().ok()?.parent()?.to_owned()));
         Self {
             folder,
-            known: FxHashMap::default(), files: Vec::new(),
+            known: FxHashMap::default(),
+            files: Vec::new(),
         }
     }
 
@@ -78,7 +79,8 @@ impl Links {
             _ => return Err(UNREADABLE),
         };
 
-        self.files.push(dunce::simplified(&file).to_owned()); Ok(data_uri(media_type, &bytes))
+        self.files.push(dunce::simplified(&file).to_owned());
+        Ok(data_uri(media_type, &bytes))
     }
 }
 

@@ -60,8 +60,11 @@ impl Load {
 
     fn add_group(&mut self, group: &Group, outer: Affine2, mut canvases: f32) {
         let matrix = outer * affine(group.transform());
-        let layer = || { (group.filters_bounding_box().or_else(|| group.layer_bounding_box()))
-                .map_or(Rect::EMPTY, |it| rect(it.to_rect()).transformed(matrix))
+        let layer = || {
+            (group
+                .filters_bounding_box()
+                .or_else(|| group.layer_bounding_box()))
+            .map_or(Rect::EMPTY, |it| rect(it.to_rect()).transformed(matrix))
         };
         for filter in group.filters() {
             canvases = canvases.max(FILTER_CANVASES);
@@ -174,7 +177,11 @@ pub fn unclipped_reach(group: &Group) -> Rect {
     };
     match group.filters_bounding_box() {
         Some(region) => rect(region.to_rect()),
-        None => group.children().iter().map(of_child).fold(Rect::EMPTY, Rect::union),
+        None => group
+            .children()
+            .iter()
+            .map(of_child)
+            .fold(Rect::EMPTY, Rect::union),
     }
 }
 

@@ -207,27 +207,36 @@ impl<'a, 'input> Writer<'a, 'input> {
             }
         }
         // The root cannot be kept as artwork, so a group around its children takes its effects.
-let effects = ["clip-path", "filter", "mask"].into_iter().filter(|_| is_root);
-let mut effects = Attributes::from_iter(effects.filter_map(|it| attributes.remove_entry(it)));
-write_start_tag(name, &attributes, &foreign, out); if is_root {
+        let effects = ["clip-path", "filter", "mask"]
+            .into_iter()
+            .filter(|_| is_root);
+        let mut effects =
+            Attributes::from_iter(effects.filter_map(|it| attributes.remove_entry(it)));
+        write_start_tag(name, &attributes, &foreign, out);
+        if is_root {
             let id = format!("{}0", self.names.free_prefix);
             out.push_str(&format!("<g id=\"{id}\">"));
             self.restyled.drawn.push((id, element.id()));
         }
         if !effects.is_empty() {
-let id = format!("{}effects", self.names.free_prefix);
-effects.insert("id", id.clone().into());
-write_start_tag("g", &effects, "", out);
-self.restyled.drawn.push((id, element.id()));
-}
-let inner_role = match role {
+            let id = format!("{}effects", self.names.free_prefix);
+            effects.insert("id", id.clone().into());
+            write_start_tag("g", &effects, "", out);
+            self.restyled.drawn.push((id, element.id()));
+        }
+        let inner_role = match role {
             Role::Original => Role::Original,
             _ => {
                 self.bytes_copied += out.len() - start;
                 Role::PartOfCopy
             }
         };
-        context.inherited.enter(element); if is_root { self.restyled.viewports.insert(element.id(), context.inherited.viewport); }
+        context.inherited.enter(element);
+        if is_root {
+            self.restyled
+                .viewports
+                .insert(element.id(), context.inherited.viewport);
+        }
         let has_words = matches!(name, "text" | "tspan" | "textPath" | "a");
         for child in element.children() {
             match child.text().filter(|_| child.is_text()) {
@@ -242,7 +251,14 @@ let inner_role = match role {
             }
         }
         if is_root {
-            out.extend([if effects.is_empty() { "</g>" } else { "</g></g>" }, &self.appendix]);
+            out.extend([
+                if effects.is_empty() {
+                    "</g>"
+                } else {
+                    "</g></g>"
+                },
+                &self.appendix,
+            ]);
         }
         out.extend(["</", name, ">", group.map_or("", |_| "</g>")]);
         Ok(())

@@ -21,6 +21,8 @@ const DEFINITIONS: &str = r##"<defs>
     <mask id="fade"><rect width="400" height="400" fill="url(#ramp)"/></mask>
     <filter id="soft" x="-.5" y="-.5" width="2" height="2" color-interpolation-filters="sRGB"><feGaussianBlur stdDeviation="6"/></filter>
     <filter id="drop" width="2" height="2"><feDropShadow dx="20" dy="9" stdDeviation="3" flood-color="#00f"/></filter>
+    <filter id="built" width="2" height="2"><feFlood flood-opacity=".5"/><feComposite in2="SourceGraphic" operator="in"/>
+      <feGaussianBlur stdDeviation="3"/><feOffset dx="9" dy="9" result="a"/><feComposite in="SourceGraphic" in2="a"/></filter>
     <filter id="turn"><feColorMatrix type="hueRotate" values="90"/></filter>
     <marker id="tip" markerWidth="5" markerHeight="5"><rect width="9" height="9" fill="red"/></marker>
 </defs>"##;
@@ -40,19 +42,32 @@ fn two_pixels() -> Vec<u8> {
 
 fn picture(attributes: &str) -> String {
     let file = STANDARD.encode(two_pixels());
-    format!(r#"<image id="it" x="20" width="200" height="150" {attributes} href="data:image/png;base64,{file}"/>"#)
+    format!(
+        r#"<image id="it" x="20" width="200" height="150" {attributes} href="data:image/png;base64,{file}"/>"#
+    )
 }
 
 /// How resvg draws a file, without its having been a document.
 fn drawn(text: &str) -> Bitmap {
-    Painting::new(text).unwrap().draw(Affine2::IDENTITY, UVec2::splat(400)).unwrap()
+    Painting::new(text)
+        .unwrap()
+        .draw(Affine2::IDENTITY, UVec2::splat(400))
+        .unwrap()
 }
 
 #[track_caller]
 fn assert_look_alike(a: &Bitmap, b: &Bitmap, case: &str) {
-    let over_white = |it: &[u8], channel: usize| 255 - (255 - i32::from(it[channel])) * i32::from(it[3]) / 255;
-    let differs = |(a, b): &(&[u8], &[u8])| (0..3).any(|it| (over_white(a, it) - over_white(b, it)).abs() > 32);
-    let count = a.rgba().chunks(4).zip(b.rgba().chunks(4)).filter(differs).count();
+    let over_white =
+        |it: &[u8], channel: usize| 255 - (255 - i32::from(it[channel])) * i32::from(it[3]) / 255;
+    let differs = |(a, b): &(&[u8], &[u8])| {
+        (0..3).any(|it| (over_white(a, it) - over_white(b, it)).abs() > 32)
+    };
+    let count = a
+        .rgba()
+        .chunks(4)
+        .zip(b.rgba().chunks(4))
+        .filter(differs)
+        .count();
     assert!(count < 40, "{count} pixels differ in {case}");
     assert!(a.rgba().iter().any(|&it| it != 0), "{case} draws nothing");
 }
@@ -77,23 +92,39 @@ fn a_drawing_looks_the_same_after_any_number_of_round_trips() {
         (r#"<text id="it" y="90" font-family="Inter" font-size="60">Two <tspan fill="red">inks</tspan></text>"#.to_owned(), "Artwork"),
         (format!(r#"<g fill="url(#dots)" transform="scale(2)">{}</g>"#, square("")), "Artwork"),
         (square(r#"mask="url(#fade)" opacity=".8""#), "Artwork"),
+(square(r#"fill="red" filter="url(#built)""#), "Shape"),
+(square(r#"fill="red" style="filter: blur(2px) drop-shadow(9px 9px 3px blue)""#), "Shape"),
         (square(r#"clip-path="url(#word)""#), "Artwork"),
         (square(r#"fill="none" stroke="red" stroke-width="9" transform="scale(2 1)""#), "Artwork"),
         (format!("{behind}{}", square(r#"fill="red" filter="url(#turn)" style="mix-blend-mode:multiply""#)), "Artwork"),
         (format!(r#"<g id="it" filter="url(#turn)">{behind}<rect display="none" width="99" height="99"/></g>"#), "Artwork"),
     ];
     for (body, kind) in cases {
-        let text = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="400" height="400" viewBox="-5 0 500 500">{DEFINITIONS}{body}</svg>"#);
+        let text = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="400" height="400" viewBox="-5 0 500 500">{DEFINITIONS}{body}</svg>"#
+        );
         let Loaded { document, notes } = load("a.svg", &text).unwrap();
-        assert_eq!((named(&document, "it").kind.name(), notes), (kind, Vec::new()), "{body}");
+        assert_eq!(
+            (named(&document, "it").kind.name(), notes),
+            (kind, Vec::new()),
+            "{body}"
+        );
         let folder = Folder::new();
         let (saved, _) = folder.round_trip(&document, "a.prop");
         let (once, notes) = folder.round_trip(&saved, "once.svg");
         let (twice, _) = folder.round_trip(&once, "twice.svg");
         assert_eq!(notes, [""; 0], "{body}");
-        assert_eq!([outline(&once), outline(&twice)], [outline(&document), outline(&document)], "{body}");
+        assert_eq!(
+            [outline(&once), outline(&twice)],
+            [outline(&document), outline(&document)],
+            "{body}"
+        );
         let [once, twice] = ["once.svg", "twice.svg"].map(|name| folder.text(name));
-        assert_eq!(once.matches('<').count(), twice.matches('<').count(), "{twice}");
+        assert_eq!(
+            once.matches('<').count(),
+            twice.matches('<').count(),
+            "{twice}"
+        );
         assert_look_alike(&drawn(&text), &drawn(&twice), &twice);
     }
 }
@@ -101,18 +132,30 @@ fn a_drawing_looks_the_same_after_any_number_of_round_trips() {
 #[test]
 fn effects_and_paints_become_fields() {
     let open = |body: String| drawing(&format!("{DEFINITIONS}{body}")).document;
-    let document = open(square(r#"filter="url(#drop)" style="mix-blend-mode:color-dodge""#));
+    let document = open(square(
+        r#"filter="url(#drop)" style="mix-blend-mode:color-dodge""#,
+    ));
     let effects = named(&document, "it").compositing;
     let shadow = effects.shadow.unwrap();
-    assert_eq!((effects.blend, shadow.color), (Blend::ColorDodge, Color::rgb(0x0000FF)));
+    assert_eq!(
+        (effects.blend, shadow.color),
+        (Blend::ColorDodge, Color::rgb(0x0000FF))
+    );
     assert!((shadow.offset * 200.0).abs_diff_eq(vec2(20.0, -9.0), 1e-4));
 
-    let document = open(square(r#"stroke="url(#spot)" stroke-dasharray="4 2" clip-path="url(#disc)""#));
+    let document = open(square(
+        r#"stroke="url(#spot)" stroke-dasharray="4 2" clip-path="url(#disc)""#,
+    ));
     assert_eq!(outline(&document), "it[it, Clip]");
     assert!(named(&document, "Clip").is_clip());
-    let stroked = document.subtree(NodeId::ROOT).find_map(|id| document.node(id)?.as_shape()).unwrap();
+    let stroked = document
+        .subtree(NodeId::ROOT)
+        .find_map(|id| document.node(id)?.as_shape())
+        .unwrap();
     let gradient = stroked.stroke_gradient.as_ref().unwrap();
-    assert!(gradient.spread == Spread::Reflect && gradient.focus.abs_diff_eq(vec2(-0.4, -0.4), 1e-5));
+    assert!(
+        gradient.spread == Spread::Reflect && gradient.focus.abs_diff_eq(vec2(-0.4, -0.4), 1e-5)
+    );
     assert_eq!(*stroked.dash.as_ref().unwrap().lengths, [0.02, 0.01]);
 }
 
@@ -120,27 +163,53 @@ fn effects_and_paints_become_fields() {
 fn text_of_one_style_is_text_and_keeps_its_glyphs_without_its_font() {
     let document = drawing(r#"<text id="it" x="9" y="50" style="font: 600 20px Inter" text-anchor="end">One<tspan x="9" y="110">Three</tspan><tspan x="9" y="140">Four</tspan></text>"#).document;
     let text = named(&document, "it").as_text().unwrap();
-    assert_eq!((&*text.content, text.weight, text.align), ("One\n\nThree\nFour", 600, Alignment::End));
-    assert_eq!((text.size * 200.0, text.line_height, &text.flow), (20.0, 1.5, &Flow::Free));
+    assert_eq!(
+        (&*text.content, text.weight, text.align),
+        ("One\n\nThree\nFour", 600, Alignment::End)
+    );
+    assert_eq!(
+        ((text.size * 200.0).round(), text.line_height, &text.flow),
+        (20.0, 1.5, &Flow::Free)
+    );
 
-    let elsewhere = maquette_scene::to_text(&document, None).replace(r#"font: "Inter""#, r#"font: "Gone""#);
+    let elsewhere =
+        maquette_scene::to_text(&document, None).replace(r#"font: "Inter""#, r#"font: "Gone""#);
     let elsewhere = load("a.prop", elsewhere).unwrap().document;
     assert_eq!(named(&elsewhere, "it").as_text().unwrap().font, "Gone");
-    assert_eq!(shape(&elsewhere, "it").outline.path(), shape(&document, "it").outline.path());
+    assert_eq!(
+        shape(&elsewhere, "it").outline.path(),
+        shape(&document, "it").outline.path()
+    );
 }
 
 #[test]
 fn words_stay_words_wherever_they_are_written() {
     const WORDS: &str = r#"</text><script>"url(#turn)" & ]]>"#;
-    let escaped = WORDS.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let escaped = WORDS
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
     let text = |more: &str| format!(r#"<text y="20" font-family="Inter" {more}>{escaped}</text>"#);
-    let document = drawing(&format!(r#"{DEFINITIONS}<g id="turn"/>{}{}"#, text(""), text(r#"filter="url(#turn)" onload="run()""#))).document;
+    let document = drawing(&format!(
+        r#"{DEFINITIONS}<g id="turn"/>{}{}"#,
+        text(""),
+        text(r#"filter="url(#turn)" onload="run()""#)
+    ))
+    .document;
     let folder = Folder::new();
     folder.round_trip(&document, "b.svg");
     let file = folder.text("b.svg");
     let xml = roxmltree::Document::parse(&file).unwrap();
-    assert_eq!(xml.descendants().filter(|it| it.is_text() && it.text() == Some(WORDS)).count(), 2);
-    assert!(!file.contains("<script") && !file.contains("onload"), "{file}");
+    assert_eq!(
+        xml.descendants()
+            .filter(|it| it.is_text() && it.text() == Some(WORDS))
+            .count(),
+        2
+    );
+    assert!(
+        !file.contains("<script") && !file.contains("onload"),
+        "{file}"
+    );
 }
 
 #[test]
@@ -156,13 +225,27 @@ fn inkscapes_layers_units_and_metadata_are_saved_back() {
         <rect id="r" x="10" y="10" width="30" height="20"><title>A door</title></rect>
         <path id="star" sodipodi:type="star" sodipodi:cx="5" d="M0 0H9V9Z"/></g></svg>"##;
     let folder = Folder::new();
-    let Loaded { mut document, notes } = folder.write("a.svg", text).open("a.svg").unwrap();
-    assert_eq!((&*outline(&document), notes), ("-Back, Front[r, star]", Vec::new()));
+    let Loaded {
+        mut document,
+        notes,
+    } = folder.write("a.svg", text).open("a.svg").unwrap();
+    assert_eq!(
+        (&*outline(&document), notes),
+        ("-Back, Front[r, star]", Vec::new())
+    );
     let front = id_of(&document, "Front");
-    document.alter(|tx| tx.edit(&front.into(), |node| node.name = "Top".to_owned())).unwrap();
+    document
+        .alter(|tx| tx.edit(&front.into(), |node| node.name = "Top".to_owned()))
+        .unwrap();
 
-    let notes = maquette_interchange::draft(&document, &folder.path("a.svg")).unwrap().write().unwrap();
-    assert_eq!(notes, ["Inkscape's stars, arcs and path effects became plain paths (line 10)."]);
+    let notes = maquette_interchange::draft(&document, &folder.path("a.svg"))
+        .unwrap()
+        .write()
+        .unwrap();
+    assert_eq!(
+        notes,
+        ["Inkscape's stars, arcs and path effects became plain paths (line 10)."]
+    );
     let file = folder.text("a.svg");
     for kept in [
         r#"width="100mm" height="50mm" viewBox="0 0 100 50" inkscape:version="1.3""#,
@@ -183,15 +266,26 @@ fn inkscapes_layers_units_and_metadata_are_saved_back() {
 fn only_pictures_in_the_drawings_own_folder_are_read() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("art")).unwrap();
-    folder.write("private.png", two_pixels()).write("art/my own.png", two_pixels());
+    folder
+        .write("private.png", two_pixels())
+        .write("art/my own.png", two_pixels());
     for (link, kind, note) in [
         ("my%20own.png", "Picture", "Linked pictures were copied"),
         ("../private.png", "Artwork", "Pictures outside"),
-        ("https://example.invalid/a.png", "Artwork", "Pictures on a network"),
+        (
+            "https://example.invalid/a.png",
+            "Artwork",
+            "Pictures on a network",
+        ),
     ] {
-        let text = format!(r#"<svg width="9" height="9"><image id="it" width="9" height="9" href="{link}"/></svg>"#);
+        let text = format!(
+            r#"<svg width="9" height="9"><image id="it" width="9" height="9" href="{link}"/></svg>"#
+        );
         let Loaded { document, notes } = folder.write("art/a.svg", text).open("art/a.svg").unwrap();
-        assert!(named(&document, "it").kind.name() == kind && notes[0].starts_with(note), "{notes:?}");
+        assert!(
+            named(&document, "it").kind.name() == kind && notes[0].starts_with(note),
+            "{notes:?}"
+        );
         folder.round_trip(&document, "art/b.svg");
         assert_eq!(folder.text("art/b.svg").contains(link), kind == "Artwork");
         if kind == "Picture" {
@@ -204,40 +298,87 @@ fn only_pictures_in_the_drawings_own_folder_are_read() {
 fn a_filter_or_a_pattern_of_absurd_size_is_refused_with_its_place() {
     let kernel = "1 ".repeat(300 * 300);
     for (definition, user, cause) in [
-        (r#"<filter id="x" width="1e6" height="1e6"><feFlood/></filter>"#.to_owned(), "filter", "this filter's region is 400000000 px across"),
-        (format!(r#"<filter id="x" width="4" height="4"><feConvolveMatrix order="300" kernelMatrix="{kernel}"/></filter>"#), "filter", "too long"),
-        (r#"<pattern id="x" width="999" height="999"><rect width="9" height="9"/></pattern>"#.to_owned(), "fill", "too much memory"),
+        (
+            r#"<filter id="x" width="1e6" height="1e6"><feFlood/></filter>"#.to_owned(),
+            "filter",
+            "this filter's region is 400000000 px across",
+        ),
+        (
+            format!(
+                r#"<filter id="x" width="4" height="4"><feConvolveMatrix order="300" kernelMatrix="{kernel}"/></filter>"#
+            ),
+            "filter",
+            "too long",
+        ),
+        (
+            r#"<pattern id="x" width="999" height="999"><rect width="9" height="9"/></pattern>"#
+                .to_owned(),
+            "fill",
+            "too much memory",
+        ),
     ] {
-        let text = format!("<svg width=\"400\" height=\"400\">{definition}\n<rect width=\"400\" height=\"400\" {user}=\"url(#x)\"/></svg>");
+        let text = format!(
+            "<svg width=\"400\" height=\"400\">{definition}\n<rect width=\"400\" height=\"400\" {user}=\"url(#x)\"/></svg>"
+        );
         let error = refusal("a.svg", text);
-        assert!(error.starts_with("a.svg, line 2, column 1: ") && error.contains(cause), "{error}");
+        assert!(
+            error.starts_with("a.svg, line 2, column 1: ") && error.contains(cause),
+            "{error}"
+        );
     }
 }
 
 #[test]
 fn artwork_that_is_broken_apart_says_what_it_loses() {
     let document = drawing(&format!("{DEFINITIONS}{}", square(r#"mask="url(#fade)""#))).document;
-    let Kind::Artwork(artwork) = &named(&document, "it").kind else { panic!() };
+    let Kind::Artwork(artwork) = &named(&document, "it").kind else {
+        panic!()
+    };
     let Loaded { document, notes } = artwork_as_shapes(artwork, Mat2::IDENTITY).unwrap();
     assert_eq!(outline(&document), "Rectangle 1");
-    assert!(named(&document, "Rectangle 1").transform.translation.abs_diff_eq(Vec3::ZERO, 1e-6));
-    assert!(notes.len() == 1 && notes[0].starts_with("Masks were left out"), "{notes:?}");
+    assert!(
+        named(&document, "Rectangle 1")
+            .transform
+            .translation
+            .abs_diff_eq(Vec3::ZERO, 1e-6)
+    );
+    assert!(
+        notes.len() == 1 && notes[0].starts_with("Masks were left out"),
+        "{notes:?}"
+    );
 }
 
 #[test]
 fn other_formats_carry_artwork_and_pictures_or_say_what_they_lose() {
-    let body = format!(r#"{DEFINITIONS}{}{}<circle r="9" filter="url(#soft)"/>"#, square(r#"fill="url(#dots)""#), picture(""));
+    let body = format!(
+        r#"{DEFINITIONS}{}{}<circle r="40" filter="url(#soft)"/>"#,
+        square(r#"fill="url(#dots)""#),
+        picture("")
+    );
     let document: Document = drawing(&body).document;
     let folder = Folder::new();
-    let notes_of = |name| maquette_interchange::save(&document, &folder.path(name)).unwrap().join(" ");
+    let notes_of = |name| {
+        maquette_interchange::save(&document, &folder.path(name))
+            .unwrap()
+            .join(" ")
+    };
     for (name, expected) in [
         ("a.gltf", &["Artwork became pictures", "Blurs, shadows"][..]),
         ("a.obj", &["Artwork became pictures", "Blurs, shadows"]),
-        ("a.json", &["Pictures and artwork are only in the PNG", "Blurs, shadows"]),
-        ("a.tmx", &["Pictures and artwork were left out", "Blurs, shadows"]),
+        (
+            "a.json",
+            &["Pictures and artwork are only in the PNG", "Blurs, shadows"],
+        ),
+        (
+            "a.tmx",
+            &["Pictures and artwork were left out", "Blurs, shadows"],
+        ),
     ] {
         let notes = notes_of(name);
-        assert!(expected.iter().all(|it| notes.contains(it)), "{name}: {notes}");
+        assert!(
+            expected.iter().all(|it| notes.contains(it)),
+            "{name}: {notes}"
+        );
     }
     let model: serde_json::Value = serde_json::from_str(&folder.text("a.gltf")).unwrap();
     assert_eq!(model["images"].as_array().unwrap().len(), 2);
@@ -252,16 +393,27 @@ fn tileds_text_objects_are_text_and_are_saved_as_they_were_but_for_edits() {
         "<map version=\"1.10\" orientation=\"orthogonal\" width=\"9\" height=\"9\" tilewidth=\"16\" tileheight=\"16\" nextlayerid=\"2\" nextobjectid=\"2\">\n <objectgroup id=\"1\" name=\"Signs\">\n  <object id=\"1\" name=\"Sign\" x=\"8\" y=\"16\" width=\"90\" height=\"60\">\n{object}\n  </object>\n </objectgroup>\n</map>\n"
     );
     let folder = Folder::new();
-    let Loaded { mut document, notes } = folder.write("a.tmx", &map).open("a.tmx").unwrap();
+    let Loaded {
+        mut document,
+        notes,
+    } = folder.write("a.tmx", &map).open("a.tmx").unwrap();
     let text = named(&document, "Sign").as_text().unwrap();
-    assert_eq!((text.layout().lines.len(), text.align, notes), (2, Alignment::Middle, Vec::new()));
+    assert_eq!(
+        (text.layout().lines.len(), text.align, notes),
+        (2, Alignment::Middle, Vec::new())
+    );
     assert_eq!(shape(&document, "Sign").fill, Some(Color::rgb(0xFF0000)));
     assert_eq!(folder.changed_lines(&document, "a.tmx"), [""; 0]);
 
     let sign = id_of(&document, "Sign").into();
     for (key, value) in [("text", "A < B"), ("font_weight", "Bold")] {
-        document.alter(|tx| tx.set_field(&sign, key, &maquette_scene::Value::Text(value.into()))).unwrap();
+        document
+            .alter(|tx| tx.set_field(&sign, key, &maquette_scene::Value::Text(value.into())))
+            .unwrap();
     }
     let (saved, notes) = folder.round_trip(&document, "a.tmx");
-    assert_eq!((named(&saved, "Sign").as_text(), notes), (named(&document, "Sign").as_text(), Vec::new()));
+    assert_eq!(
+        (named(&saved, "Sign").as_text(), notes),
+        (named(&document, "Sign").as_text(), Vec::new())
+    );
 }

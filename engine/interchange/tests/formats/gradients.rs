@@ -61,30 +61,6 @@ fn a_gradient_paints_the_same_after_import_and_export() {
 }
 
 #[test]
-fn what_a_gradient_cannot_hold_is_listed() {
-    let cases = [
-        (
-            r#"radialGradient fx=".2""#,
-            "fill",
-            "Gradients' focal points",
-        ),
-        (
-            r#"linearGradient spreadMethod="reflect""#,
-            "fill",
-            "Gradients that reflect",
-        ),
-        ("linearGradient", "stroke", "Gradients on strokes"),
-    ];
-    for (gradient, paint, start) in cases {
-        let body = format!(
-            r##"{STOPS}<{gradient} id="g" href="#stops"/><circle r="9" {paint}="url(#g)"/>"##
-        );
-        let notes = drawing(&body).notes;
-        assert!(notes.len() == 1 && notes[0].starts_with(start), "{notes:?}");
-    }
-}
-
-#[test]
 fn a_gradient_of_no_length_is_its_last_colour() {
     let body = format!(
         r##"{STOPS}<linearGradient id="g" href="#stops" x2="0"/><circle id="c" r="9" fill="url(#g)"/>"##

@@ -117,8 +117,11 @@ fn hidden_elements_become_hidden_nodes() {
 fn whatever_is_lost_is_listed_with_its_line() {
     let square = r#"rect width="9" height="9""#;
     let cases = [
-        (r#"<image href="a.png" width="9" height="9"/>"#.to_owned(), "Pictures that could not"),
-(
+        (
+            r#"<image href="a.png" width="9" height="9"/>"#.to_owned(),
+            "Pictures that could not",
+        ),
+        (
             format!(r#"<{square}><set attributeName="x" to="1"/></rect>"#),
             "Animation",
         ),
@@ -214,19 +217,21 @@ fn an_export_comes_back_with_its_names_places_and_paint() {
 }
 
 #[test]
-fn the_imported_page_is_kept_until_the_drawing_outgrows_it() { let page = |width: u32, stretch: f32| { let folder = Folder::new();
-let mut document = drawing(&format!(r#"<rect id="a" width="{width}" height="50"/>"#)).document;
-let id = id_of(&document, "a");
-document.alter(|tx| tx.edit(&id.into(), |node| node.transform.scale.x = stretch)).unwrap();
-folder.round_trip(&document, "b.svg");
+fn the_imported_page_is_kept_until_the_drawing_outgrows_it() {
+    let page = |width: u32, stretch: f32| {
+        let folder = Folder::new();
+        let mut document =
+            drawing(&format!(r#"<rect id="a" width="{width}" height="50"/>"#)).document;
+        let id = id_of(&document, "a");
+        document
+            .alter(|tx| tx.edit(&id.into(), |node| node.transform.scale.x = stretch))
+            .unwrap();
+        folder.round_trip(&document, "b.svg");
         folder.text("b.svg").split('"').nth(7).unwrap().to_owned()
     };
-    assert_eq!(
-        page(50, 1.0),
-        "0 0 400 400"
-    );
-    assert_eq!(
-        page(500, 1.0), "0 0 400 400"); assert_eq!(page(50, 10.0), "-425 -200 500 50");
+    assert_eq!(page(50, 1.0), "0 0 400 400");
+    assert_eq!(page(500, 1.0), "0 0 400 400");
+    assert_eq!(page(50, 10.0), "-425 -200 500 50");
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Commands for pictures, and for artwork that has been kept from SVG.
 
-use maquette_scene::{EditError, Node, Position};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -11,8 +10,9 @@ use maquette_draw::Icon;
 use maquette_geom::{Bitmap, Transform};
 use maquette_interchange::artwork_as_shapes;
 use maquette_scene::{
-    Address, Artwork, Document, FileError, Graph, Kind, Linked, NodeId, PIXELS_PER_METRE, Picture, Placed,
-    Resource, Selection, Transaction, embed_image, read_bytes, split_stretch,
+    Address, Artwork, Document, EditError, FileError, Graph, Kind, Linked, Node, NodeId,
+    PIXELS_PER_METRE, Picture, Placed, Position, Resource, Selection, Transaction, embed_image,
+    read_bytes, split_stretch,
 };
 use maquette_ui::Severity;
 use maquette_workbench::{
@@ -53,10 +53,16 @@ impl Command for AddPicture {
         let dialog = FileDialog::reading("Choose a Picture", "Choose", PICTURES);
         if let Some(path) = dialog.path(bench, &self.0, Self)? {
             let at = landing(bench, None);
-            let room = bench.view().map_or(1.0, |it| it.viewpoint.pixel_size(at) * it.viewpoint.rect().size().min_element() * 0.8);
+            let room = bench.view().map_or(1.0, |it| {
+                it.viewpoint.pixel_size(at) * it.viewpoint.rect().size().min_element() * 0.8
+            });
             bring_in(bench, path, read_picture, move |_, image| {
                 let size = size_of_picture(&image);
-                PlacePicture { size: size * (room / size.max_element()).min(1.0), image, at }
+                PlacePicture {
+                    size: size * (room / size.max_element()).min(1.0),
+                    image,
+                    at,
+                }
             });
         }
         Ok(())
@@ -70,13 +76,20 @@ pub struct ReplacePicture(pub Option<PathBuf>);
 
 impl NamedCommand for ReplacePicture {
     fn actions() -> Vec<Action> {
-        vec![Action::new("picture.replace", "Replace Picture…", Self(None))]
+        vec![Action::new(
+            "picture.replace",
+            "Replace Picture…",
+            Self(None),
+        )]
     }
 }
 
 impl Command for ReplacePicture {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        require(active(bench).is_some_and(|it| matches!(it.node.kind, Kind::Picture(_))), "Select a picture")
+        require(
+            active(bench).is_some_and(|it| matches!(it.node.kind, Kind::Picture(_))),
+            "Select a picture",
+        )
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
@@ -106,10 +119,17 @@ impl Command for BreakApart {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let (placed, artwork) = selected_artwork(bench)?;
         let stretch = split_stretch(placed.world_from_node).map_or(Mat2::IDENTITY, |it| it.0);
-        let parts = artwork_as_shapes(artwork, stretch).map_err(|error| CommandError::Refused(error.cause))?;
-        bench.edit(&PutParts(placed.address.clone(), Arc::new(parts.document)), None)?;
+        let parts = artwork_as_shapes(artwork, stretch)
+            .map_err(|error| CommandError::Refused(error.cause))?;
+        bench.edit(
+            &PutParts(placed.address.clone(), Arc::new(parts.document)),
+            None,
+        )?;
         // The lines that the notes name are those of a source that nobody sees.
-        let losses = parts.notes.iter().map(|note| note.rsplit_once(" (").map_or(&**note, |it| it.0));
+        let losses = parts
+            .notes
+            .iter()
+            .map(|note| note.rsplit_once(" (").map_or(&**note, |it| it.0));
         losses.for_each(|loss| bench.toast(Severity::Warning, loss));
         Ok(())
     }
@@ -124,8 +144,17 @@ struct PlacePicture {
 
 impl Edit for PlacePicture {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
-        let picture = Picture { image: tx.share_resource(Resource::Image(self.image.clone())), size: self.size, crisp: false };
-        Ok(Some(vec![at_top_level(tx, &file_stem(&self.image.path), Kind::Picture(picture), Transform::at(self.at))?]))
+        let picture = Picture {
+            image: tx.share_resource(Resource::Image(self.image.clone())),
+            size: self.size,
+            crisp: false,
+        };
+        Ok(Some(vec![at_top_level(
+            tx,
+            &file_stem(&self.image.path),
+            Kind::Picture(picture),
+            Transform::at(self.at),
+        )?]))
     }
 
     fn title(&self, _: &Graph, _: &Selection) -> String {
@@ -142,7 +171,10 @@ struct SetPicture(Linked<Bitmap>);
 
 impl Edit for SetPicture {
     fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
-        let (image, size) = (tx.share_resource(Resource::Image(self.0.clone())), size_of_picture(&self.0));
+        let (image, size) = (
+            tx.share_resource(Resource::Image(self.0.clone())),
+            size_of_picture(&self.0),
+        );
         for address in targets.iter() {
             tx.edit(address, |node| {
                 if let Kind::Picture(picture) = &mut node.kind {
@@ -167,14 +199,22 @@ impl Edit for PutParts {
         let id = tx.own_id(&self.0)?;
         tx.edit(&self.0, |node| node.kind = Kind::Group)?;
         // A graft would keep the parts' places in the world, and theirs are within the group.
-let mut pending = vec![(NodeId::ROOT, id)];
-while let Some((original, copy)) = pending.pop() {
-for child in self.1.children(original) {
-let mut node = Node::clone(self.1.node(child).ok_or(EditError::Gone)?);
-if let Kind::Picture(picture) = &mut node.kind { picture.image = tx.share_resource(self.1.resource(picture.image).ok_or(EditError::Gone)?.clone()); }
-pending.push((child, tx.insert(Position::LastIn(copy), node)?));
-} }
-Ok(None)
+        let mut pending = vec![(NodeId::ROOT, id)];
+        while let Some((original, copy)) = pending.pop() {
+            for child in self.1.children(original) {
+                let mut node = Node::clone(self.1.node(child).ok_or(EditError::Gone)?);
+                if let Kind::Picture(picture) = &mut node.kind {
+                    picture.image = tx.share_resource(
+                        self.1
+                            .resource(picture.image)
+                            .ok_or(EditError::Gone)?
+                            .clone(),
+                    );
+                }
+                pending.push((child, tx.insert(Position::LastIn(copy), node)?));
+            }
+        }
+        Ok(None)
     }
 
     fn title(&self, graph: &Graph, targets: &Selection) -> String {
@@ -199,11 +239,18 @@ fn read_picture(path: &Path) -> Result<Linked<Bitmap>, FileError> {
     let image = embed_image(&name, read_bytes(path)?.into());
     match &image.content {
         Ok(_) => Ok(image),
-        Err(cause) => Err(FileError::new(path, cause.trim_start_matches(&format!("{name}: ")))),
+        Err(cause) => Err(FileError::new(
+            path,
+            cause.trim_start_matches(&format!("{name}: ")),
+        )),
     }
 }
 
 /// In metres, at one of its pixels to a prop's.
 fn size_of_picture(image: &Linked<Bitmap>) -> Vec2 {
-    image.content.as_ref().map_or(Vec2::ONE, |bitmap| bitmap.size().as_vec2()) / PIXELS_PER_METRE
+    image
+        .content
+        .as_ref()
+        .map_or(Vec2::ONE, |bitmap| bitmap.size().as_vec2())
+        / PIXELS_PER_METRE
 }

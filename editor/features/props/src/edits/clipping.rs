@@ -18,7 +18,11 @@ pub struct Clip;
 
 impl NamedCommand for Clip {
     fn actions() -> Vec<Action> {
-        vec![Action::new("arrange.clip", "Clip by the Front Shape", Self).icon(Icon::Crop).keys("Ctrl+Alt+M")]
+        vec![
+            Action::new("arrange.clip", "Clip by the Front Shape", Self)
+                .icon(Icon::Crop)
+                .keys("Ctrl+Alt+M"),
+        ]
     }
 }
 
@@ -26,9 +30,12 @@ impl Edit for Clip {
     fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
         can_edit_selection(tab, self)?;
         let front = frontmost(tab.graph(), tab.selection());
-        let is_in_company = |it: &Placed| tab.selection().len() > 1 || it.parent != Some(Slot::ROOT);
+        let is_in_company =
+            |it: &Placed| tab.selection().len() > 1 || it.parent != Some(Slot::ROOT);
         require(
-            front.is_some_and(|it| it.node.as_shape().is_some() && !it.node.is_clip() && is_in_company(it)),
+            front.is_some_and(|it| {
+                it.node.as_shape().is_some() && !it.node.is_clip() && is_in_company(it)
+            }),
             "Select some drawings, and a shape in front of them to clip them by",
         )
     }
@@ -36,7 +43,11 @@ impl Edit for Clip {
     fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
         let front = frontmost(graph, targets).ok_or(EditError::Gone)?;
         tx.edit(&front.address, |node| node.compositing.clips = true)?;
-        if targets.len() > 1 { group(tx, graph, targets).map(Some) } else { Ok(None) }
+        if targets.len() > 1 {
+            group(tx, graph, targets).map(Some)
+        } else {
+            Ok(None)
+        }
     }
 
     fn title(&self, graph: &Graph, targets: &Selection) -> String {
@@ -58,7 +69,10 @@ impl Edit for ReleaseClip {
     fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
         can_edit_selection(tab, self)?;
         let active = Selection::from_iter(tab.selection().active().cloned());
-        require(clips(tab.graph(), &active).next().is_some(), "Select a clip, or a group that has one")
+        require(
+            clips(tab.graph(), &active).next().is_some(),
+            "Select a clip, or a group that has one",
+        )
     }
 
     fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
@@ -74,10 +88,16 @@ impl Edit for ReleaseClip {
 }
 
 fn frontmost<'a>(graph: &'a Graph, nodes: &Selection) -> Option<&'a Placed> {
-    nodes.iter().filter_map(|address| Some(&graph[graph.find(address)?])).max_by_key(|it| it.rank)
+    nodes
+        .iter()
+        .filter_map(|address| Some(&graph[graph.find(address)?]))
+        .max_by_key(|it| it.rank)
 }
 
 fn clips<'a>(graph: &'a Graph, nodes: &'a Selection) -> impl Iterator<Item = &'a Placed> {
     let slots = nodes.iter().filter_map(|address| graph.find(address));
-    slots.flat_map(|slot| graph.children(slot).chain([slot])).map(|slot| &graph[slot]).filter(|it| it.node.is_clip())
+    slots
+        .flat_map(|slot| graph.children(slot).chain([slot]))
+        .map(|slot| &graph[slot])
+        .filter(|it| it.node.is_clip())
 }

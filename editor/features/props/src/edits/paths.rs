@@ -4,7 +4,8 @@ use glam::{Affine2, Mat2};
 use maquette_draw::Icon;
 use maquette_geom::{FillRule, Path};
 use maquette_scene::{
-    EditError, Graph, Kind, Node, Outline, PIXELS_PER_METRE, Placed, Position, Selection, Shape, Transaction, split_stretch,
+    EditError, Graph, Kind, Node, Outline, PIXELS_PER_METRE, Placed, Position, Selection, Shape,
+    Transaction, split_stretch,
 };
 use maquette_workbench::{
     edit::{Applied, Edit, describe},
@@ -32,12 +33,18 @@ impl NamedCommand for ConvertToPath {
 impl Edit for ConvertToPath {
     fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
         has_shape(tab, |_| true, "Select a shape")?;
-        has_shape(tab, |shape| !matches!(shape.outline, Outline::Path(_)), "It is a path already")
+        has_shape(
+            tab,
+            |shape| !matches!(shape.outline, Outline::Path(_)),
+            "It is a path already",
+        )
     }
 
     fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
         for placed in shapes(graph, targets) {
-            change(tx, &placed.address, |shape| shape.outline = shape.outline.path().into_owned().into())?;
+            change(tx, &placed.address, |shape| {
+                shape.outline = shape.outline.path().into_owned().into()
+            })?;
         }
         Ok(None)
     }
@@ -64,8 +71,12 @@ impl Edit for OutlineStroke {
 
     fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
         for placed in shapes(graph, targets) {
-            let Some(old) = placed.node.as_shape().filter(|it| has_stroke(it)) else { continue };
-            let path = at_world_size(placed, old, |path| path.stroke_outline(old.pen, old.dash.as_ref()))?;
+            let Some(old) = placed.node.as_shape().filter(|it| has_stroke(it)) else {
+                continue;
+            };
+            let path = at_world_size(placed, old, |path| {
+                path.stroke_outline(old.pen, old.dash.as_ref())
+            })?;
             let outline = Shape {
                 fill: old.stroke,
                 gradient: old.stroke_gradient.clone(),
@@ -78,7 +89,13 @@ impl Edit for OutlineStroke {
                 continue;
             }
             // The two become the children of a group, which has the effects that they shared.
-            let fill = Shape { stroke: None, stroke_gradient: None, dash: None, stroke_behind: false, ..old.clone() };
+            let fill = Shape {
+                stroke: None,
+                stroke_gradient: None,
+                dash: None,
+                stroke_behind: false,
+                ..old.clone()
+            };
             let mut parts = [("stroke", outline), ("fill", fill)];
             if old.stroke_behind {
                 parts.reverse();
@@ -86,7 +103,10 @@ impl Edit for OutlineStroke {
             let id = tx.own_id(&placed.address)?;
             tx.edit(&placed.address, |node| node.kind = Kind::Group)?;
             for (part, shape) in parts {
-                tx.insert(Position::FirstIn(id), Node::new(format!("{} {part}", placed.node.name), Kind::Shape(shape)))?;
+                tx.insert(
+                    Position::FirstIn(id),
+                    Node::new(format!("{} {part}", placed.node.name), Kind::Shape(shape)),
+                )?;
             }
         }
         Ok(None)
@@ -128,8 +148,12 @@ impl Edit for OffsetPath {
             // While the distance is scrubbed, the graph has the last result and not the original.
             let node = tx.resolve(&placed.address).ok_or(EditError::Gone)?;
             let Some(old) = node.as_shape() else { continue };
-            let path = at_world_size(placed, old, |path| path.offset(old.fill_rule, self.0, old.pen.join))?;
-            change(tx, &placed.address, |shape| (shape.outline, shape.fill_rule) = (path.into(), FillRule::NonZero))?;
+            let path = at_world_size(placed, old, |path| {
+                path.offset(old.fill_rule, self.0, old.pen.join)
+            })?;
+            change(tx, &placed.address, |shape| {
+                (shape.outline, shape.fill_rule) = (path.into(), FillRule::NonZero)
+            })?;
         }
         Ok(None)
     }
@@ -152,19 +176,38 @@ impl NamedCommand for SimplifyPath {
 
 impl Edit for SimplifyPath {
     fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
-        has_shape(tab, |shape| matches!(shape.outline, Outline::Path(_)), "Select a path")
+        has_shape(
+            tab,
+            |shape| matches!(shape.outline, Outline::Path(_)),
+            "Select a path",
+        )
     }
 
     fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
         /// How far a path may stray, as fractions of its size.
         const TOLERANCES: [f32; 5] = [0.002, 0.004, 0.008, 0.016, 0.032];
         for placed in shapes(graph, targets) {
-            let Some(Shape { outline: Outline::Path(path), .. }) = placed.node.as_shape() else { continue };
+            let Some(Shape {
+                outline: Outline::Path(path),
+                ..
+            }) = placed.node.as_shape()
+            else {
+                continue;
+            };
             let (size, count) = (path.bounds().size().length(), path.knots().count());
-            let mut tries = TOLERANCES.into_iter().map(|fraction| path.simplified(size * fraction));
+            let mut tries = TOLERANCES
+                .into_iter()
+                .map(|fraction| path.simplified(size * fraction));
             match tries.find(|it| it.knots().count() < count) {
-                Some(simpler) => change(tx, &placed.address, |shape| shape.outline = simpler.into())?,
-                None if targets.len() == 1 => return Err(EditError::invalid(&placed.node, "it has no points to spare")),
+                Some(simpler) => {
+                    change(tx, &placed.address, |shape| shape.outline = simpler.into())?
+                }
+                None if targets.len() == 1 => {
+                    return Err(EditError::invalid(
+                        &placed.node,
+                        "it has no points to spare",
+                    ));
+                }
                 None => {}
             }
         }
@@ -183,12 +226,20 @@ fn shapes<'a>(graph: &'a Graph, nodes: &'a Selection) -> impl Iterator<Item = &'
 
 fn shape_at<'a>(graph: &'a Graph, address: &maquette_scene::Address) -> Option<&'a Placed> {
     let slot = graph.find(address)?;
-    Some(&graph[graph.outline_of(slot).unwrap_or(slot)]).filter(|it| !it.locked && it.node.as_shape().is_some())
+    Some(&graph[graph.outline_of(slot).unwrap_or(slot)])
+        .filter(|it| !it.locked && it.node.as_shape().is_some())
 }
 
 fn has_shape(tab: &Tab, test: impl Fn(&Shape) -> bool, otherwise: Reason) -> Result<(), Reason> {
-    let mut shapes = tab.selection().iter().take(MOST_ASKED).filter_map(|it| shape_at(tab.graph(), it));
-    require(shapes.any(|placed| placed.node.as_shape().is_some_and(&test)), otherwise)
+    let mut shapes = tab
+        .selection()
+        .iter()
+        .take(MOST_ASKED)
+        .filter_map(|it| shape_at(tab.graph(), it));
+    require(
+        shapes.any(|placed| placed.node.as_shape().is_some_and(&test)),
+        otherwise,
+    )
 }
 
 fn has_stroke(shape: &Shape) -> bool {
@@ -196,11 +247,19 @@ fn has_stroke(shape: &Shape) -> bool {
 }
 
 /// Makes a new path of a shape's, at the size that it has in the world, where widths are measured.
-fn at_world_size(placed: &Placed, shape: &Shape, make: impl FnOnce(&Path) -> Path) -> Result<Path, EditError> {
-    let stretch = Affine2::from_mat2(split_stretch(placed.world_from_node).map_or(Mat2::IDENTITY, |it| it.0));
+fn at_world_size(
+    placed: &Placed,
+    shape: &Shape,
+    make: impl FnOnce(&Path) -> Path,
+) -> Result<Path, EditError> {
+    let stretch =
+        Affine2::from_mat2(split_stretch(placed.world_from_node).map_or(Mat2::IDENTITY, |it| it.0));
     let path = make(&shape.outline.path().transformed(stretch)).transformed(stretch.inverse());
     match path.contours.is_empty() {
-        true => Err(EditError::invalid(&placed.node, "nothing would be left of it")),
+        true => Err(EditError::invalid(
+            &placed.node,
+            "nothing would be left of it",
+        )),
         false => Ok(path),
     }
 }

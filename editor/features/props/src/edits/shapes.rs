@@ -1,14 +1,13 @@
 //! Edits to the outlines and fills of shapes.
 
-use maquette_text::{Flow, Text};
-use maquette_scene::{Paint, Spread};
 use glam::{Affine2, Vec3Swizzles};
 use maquette_draw::Icon;
 use maquette_geom::{Boolean, FillRule, Path, Ramp};
 use maquette_scene::{
-    Address, EditError, Gradient, Graph, Kind, Outline, PhysicsMaterial, Position, Selection,
-    Shape, Transaction,
+    Address, EditError, Gradient, Graph, Kind, Outline, Paint, PhysicsMaterial, Position,
+    Selection, Shape, Spread, Transaction,
 };
+use maquette_text::{Flow, Text};
 use maquette_workbench::{
     edit::{Applied, Edit, can_edit_selection, describe},
     edits::{add::drawn, structure::delete},
@@ -51,9 +50,25 @@ impl Edit for SetOutline {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
         change(tx, &self.shape, |shape| {
             shape.outline = match (shape.outline.text(), &self.outline) {
-// The points of a text are those of its path.
-(Some(text @ &Text { flow: Flow::Path { start, .. }, .. }), Outline::Path(path)) => Text { flow: Flow::Path { path: Path::clone(path), start }, ..text.clone() }.into(),
-_ => self.outline.clone(), }
+                // The points of a text are those of its path.
+                (
+                    Some(
+                        text @ &Text {
+                            flow: Flow::Path { start, .. },
+                            ..
+                        },
+                    ),
+                    Outline::Path(path),
+                ) => Text {
+                    flow: Flow::Path {
+                        path: Path::clone(path),
+                        start,
+                    },
+                    ..text.clone()
+                }
+                .into(),
+                _ => self.outline.clone(),
+            }
         })?;
         Ok(None)
     }
@@ -76,7 +91,9 @@ pub struct SetGradient(pub Address, pub Paint, pub Gradient);
 
 impl Edit for SetGradient {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
-        change(tx, &self.0, |shape| *shape.gradient_mut(self.1) = Some(self.2.clone()))?;
+        change(tx, &self.0, |shape| {
+            *shape.gradient_mut(self.1) = Some(self.2.clone())
+        })?;
         Ok(None)
     }
 
@@ -112,7 +129,9 @@ impl Edit for ChangeGradient {
                 gradient.focus = gradient.focus.clamp_length_max(FURTHEST_FOCUS);
             }
         };
-        targets.iter().try_for_each(|address| change(tx, address, apply))?;
+        targets
+            .iter()
+            .try_for_each(|address| change(tx, address, apply))?;
         Ok(None)
     }
 
@@ -253,7 +272,10 @@ impl Edit for SetPhysicsMaterial {
 
 pub fn is_drawing(graph: &Graph, address: &Address) -> bool {
     let kind = graph.find(address).map(|slot| &graph[slot].node.kind);
-    matches!(kind, Some(Kind::Shape(_) | Kind::Picture(_) | Kind::Artwork(_) | Kind::Group))
+    matches!(
+        kind,
+        Some(Kind::Shape(_) | Kind::Picture(_) | Kind::Artwork(_) | Kind::Group)
+    )
 }
 
 pub fn change(

@@ -1,19 +1,20 @@
 //! The inspector's rows for the colours of a gradient.
 
-use maquette_scene::{Gradient, GradientKind, Paint, Spread};
-use maquette_workbench::widgets::controls::{labelled, number_row};
 use maquette_draw::Icon;
 use maquette_geom::{Ramp, Stop};
-use maquette_scene::{Kind, Unit};
+use maquette_scene::{Gradient, GradientKind, Kind, Paint, Spread, Unit};
 use maquette_ui::{ColorField, Label, PushButton, Style, Ui};
 use maquette_workbench::{
     command::AnyCommand,
     edit::AnyEdit,
     tab::Tab,
-    widgets::controls::{Measure, buttons, command_for, has_large_text},
+    widgets::controls::{Measure, buttons, command_for, has_large_text, labelled, number_row},
 };
 
-use crate::{edits::shapes::{ChangeGradient, GradientChange}, modes::ReshapeMode};
+use crate::{
+    edits::shapes::{ChangeGradient, GradientChange},
+    modes::ReshapeMode,
+};
 
 /// Shows the ramp of the shape picked last. A change goes to every selected shape that has one.
 pub fn gradient_ui(ui: &mut Ui, tab: &Tab, paint: Paint, out: &mut Vec<AnyCommand>) {
@@ -27,10 +28,12 @@ pub fn gradient_ui(ui: &mut Ui, tab: &Tab, paint: Paint, out: &mut Vec<AnyComman
     let Kind::Shape(shape) = &node.kind else {
         return;
     };
-    let Some(gradient) = shape.gradient_of(paint) else { return };
-let ramp = &gradient.ramp;
-ui.column(("gradient", paint == Paint::Fill), |ui| {
-for index in 0..ramp.stops().len() {
+    let Some(gradient) = shape.gradient_of(paint) else {
+        return;
+    };
+    let ramp = &gradient.ramp;
+    ui.column(("gradient", paint == Paint::Fill), |ui| {
+        for index in 0..ramp.stops().len() {
             let style = if has_large_text(ui) {
                 Style::wrap()
             } else {
@@ -74,7 +77,8 @@ for index in 0..ramp.stops().len() {
                 out.push(changed(paint, ramp, reverse).into());
             }
         });
-        spread_ui(ui, tab, paint, gradient, out); if !tab.tooling.mode.is::<ReshapeMode>() {
+        spread_ui(ui, tab, paint, gradient, out);
+        if !tab.tooling.mode.is::<ReshapeMode>() {
             Label::new("Drag its ends in Reshape mode.")
                 .small()
                 .wrap()
@@ -87,8 +91,15 @@ for index in 0..ramp.stops().len() {
 fn spread_ui(ui: &mut Ui, tab: &Tab, paint: Paint, gradient: &Gradient, out: &mut Vec<AnyCommand>) {
     const SPREADS: [Spread; 3] = [Spread::Pad, Spread::Repeat, Spread::Reflect];
     labelled(ui, "Beyond", |ui| {
-        let picked = ui.drop_down("Beyond", &["End colours", "Repeat", "Reflect"], Some(gradient.spread as usize));
-        out.extend(picked.map(|index| ChangeGradient(paint, GradientChange::Spread(SPREADS[index])).into()));
+        let picked = ui.drop_down(
+            "Beyond",
+            &["End colours", "Repeat", "Reflect"],
+            Some(gradient.spread as usize),
+        );
+        out.extend(
+            picked
+                .map(|index| ChangeGradient(paint, GradientChange::Spread(SPREADS[index])).into()),
+        );
     });
     if gradient.kind == GradientKind::Radial {
         let measure = Measure::new(Unit::Factor, tab.units());
@@ -99,8 +110,24 @@ fn spread_ui(ui: &mut Ui, tab: &Tab, paint: Paint, gradient: &Gradient, out: &mu
     }
 }
 
-fn stop_ui(ui: &mut Ui, tab: &Tab, paint: Paint, ramp: &Ramp, index: usize, out: &mut Vec<AnyCommand>) {
-    let stops = ramp.stops(); let stop = format!("{} {}", if paint == Paint::Fill { "Stop" } else { "Stroke stop" }, index + 1);
+fn stop_ui(
+    ui: &mut Ui,
+    tab: &Tab,
+    paint: Paint,
+    ramp: &Ramp,
+    index: usize,
+    out: &mut Vec<AnyCommand>,
+) {
+    let stops = ramp.stops();
+    let stop = format!(
+        "{} {}",
+        if paint == Paint::Fill {
+            "Stop"
+        } else {
+            "Stroke stop"
+        },
+        index + 1
+    );
     let (measure, label) = (
         Measure::new(Unit::Fraction, tab.units()),
         format!("{stop} position"),
@@ -142,5 +169,9 @@ fn stop_ui(ui: &mut Ui, tab: &Tab, paint: Paint, ramp: &Ramp, index: usize, out:
 fn changed(paint: Paint, ramp: &Ramp, change: impl FnOnce(&mut Vec<Stop>)) -> AnyEdit {
     let mut stops = ramp.stops().to_vec();
     change(&mut stops);
-    ChangeGradient(paint, GradientChange::Ramp(Ramp::new(stops).unwrap_or_else(|| ramp.clone()))).into()
+    ChangeGradient(
+        paint,
+        GradientChange::Ramp(Ramp::new(stops).unwrap_or_else(|| ramp.clone())),
+    )
+    .into()
 }

@@ -12,7 +12,9 @@ use maquette_workbench::{
 use crate::edits::paths::OffsetPath;
 
 pub fn path_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
-    let Some(slot) = tab.selection().active().and_then(|it| tab.graph().find(it)) else { return };
+    let Some(slot) = tab.selection().active().and_then(|it| tab.graph().find(it)) else {
+        return;
+    };
     let node = &tab.graph()[slot].node;
     let mut explained = |ui: &mut Ui, title, text, action| {
         ui.section(title, |ui| {
@@ -28,12 +30,33 @@ pub fn path_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComma
             "arrange.break_apart",
         ),
         Kind::Shape(_) if node.is_clip() => {
-            explained(ui, "Clip", "This shape is not painted. It hides all of its group that is outside it.", "arrange.release_clip");
+            explained(
+                ui,
+                "Clip",
+                "This shape is not painted. It hides all of its group that is outside it.",
+                "arrange.release_clip",
+            );
         }
         Kind::Shape(_) if !tab.tooling.mode.is_flat() => ui.section("Path", |ui| {
             let measure = Measure::new(Unit::Position, tab.units());
-            number_row(ui, "Offset by", &measure, 0.0, |metres| OffsetPath(metres as f32), out);
-            action_row(ui, bench, &["reshape.convert_to_path", "path.outline_stroke", "path.simplify"], out);
+            number_row(
+                ui,
+                "Offset by",
+                &measure,
+                0.0,
+                |metres| OffsetPath(metres as f32),
+                out,
+            );
+            action_row(
+                ui,
+                bench,
+                &[
+                    "reshape.convert_to_path",
+                    "path.outline_stroke",
+                    "path.simplify",
+                ],
+                out,
+            );
         }),
         _ => {}
     }

@@ -32,10 +32,13 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
             )
         };
         if !shape.has_points() {
-            Label::new(match shape.shape.outline.text() { Some(_) => "Text has no points until it is a path.", None => "An ellipse has a radius in place of points." })
-                .muted()
-                .wrap()
-                .show(ui);
+            Label::new(match shape.shape.outline.text() {
+                Some(_) => "Text has no points until it is a path.",
+                None => "An ellipse has a radius in place of points.",
+            })
+            .muted()
+            .wrap()
+            .show(ui);
             return buttons(ui, "convert", |ui| {
                 action(ui, "reshape.convert_to_path", "Convert to Path")
             });

@@ -48,7 +48,9 @@ pub fn add_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
                 "add.hexagon",
                 "add.star",
                 "add.line",
-                "add.text", "add.picture", "add.reference",
+                "add.text",
+                "add.picture",
+                "add.reference",
             ] {
                 let action = bench.registry.named(name);
                 let title = format!("Add {}", action.title);

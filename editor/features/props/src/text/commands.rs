@@ -9,7 +9,7 @@ use maquette_scene::{Address, PIXELS_PER_METRE, Selection, Shape, Snap, Workspac
 use maquette_text::Text;
 use maquette_ui::{Key, Modifiers};
 use maquette_workbench::{
-    Workbench, workbench::Request,
+    Workbench,
     command::Command,
     edits::structure::Delete,
     error::{CommandResult, IN_ARRANGE, NO_DOCUMENT, Reason, require},
@@ -18,6 +18,7 @@ use maquette_workbench::{
     tab::Tab,
     tool::View,
     tooling::Tooling,
+    workbench::Request,
 };
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +47,10 @@ impl NamedCommand for AddText {
 
 impl Command for AddText {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        require(bench.require_tab()?.tooling.mode.is::<ArrangeMode>(), IN_ARRANGE)
+        require(
+            bench.require_tab()?.tooling.mode.is::<ArrangeMode>(),
+            IN_ARRANGE,
+        )
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
@@ -55,7 +59,11 @@ impl Command for AddText {
         let mut new = new_text_at(&view, view.viewpoint.rect().centre());
         new.text.content = self.0.clone().unwrap_or_else(|| "Text".to_owned());
         bench.edit(&new, None)?;
-        if self.0.is_none() { bench.try_run(EditText) } else { Ok(()) }
+        if self.0.is_none() {
+            bench.try_run(EditText)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -65,7 +73,11 @@ pub struct EditText;
 
 impl NamedCommand for EditText {
     fn actions() -> Vec<Action> {
-        vec![Action::new("text.edit", "Edit Text", Self).icon(Icon::TextCursor).keys("Enter")]
+        vec![
+            Action::new("text.edit", "Edit Text", Self)
+                .icon(Icon::TextCursor)
+                .keys("Enter"),
+        ]
     }
 }
 
@@ -118,22 +130,33 @@ pub enum Type {
 
 impl Command for Type {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        require(Typing::of(bench.require_tab()?).is_some(), "No text is being typed")
+        require(
+            Typing::of(bench.require_tab()?).is_some(),
+            "No text is being typed",
+        )
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let view = bench.view().ok_or(NO_DOCUMENT)?;
         let pointed = match (self, Typing::of(view.tab)) {
-            (&Self::Point(pixel, _), Some(typing)) => typing.point_at(view.tab, &view.viewpoint, pixel),
+            (&Self::Point(pixel, _), Some(typing)) => {
+                typing.point_at(view.tab, &view.viewpoint, pixel)
+            }
             _ => None,
         };
-        let Some(typing) = Typing::of_mut(bench.active_tab()?) else { return Ok(()) };
+        let Some(typing) = Typing::of_mut(bench.active_tab()?) else {
+            return Ok(());
+        };
         let selected = typing.buffer.text()[typing.buffer.selection()].to_owned();
         match self {
             Self::Words(words) => typing.insert(words),
             &Self::Key(key, modifiers) => typing.press(key, modifiers),
             Self::Select(bytes) => typing.buffer.select(bytes.clone()),
-            &Self::Point(_, extends) => pointed.into_iter().for_each(|it| typing.buffer.move_caret(typing.layout.byte_near(it), extends)),
+            &Self::Point(_, extends) => pointed.into_iter().for_each(|it| {
+                typing
+                    .buffer
+                    .move_caret(typing.layout.byte_near(it), extends)
+            }),
             Self::Preedit(text) => typing.preedit.clone_from(text),
             Self::Copy => {}
             Self::Cut => typing.insert(""),
@@ -152,12 +175,18 @@ pub struct StopTyping;
 impl Command for StopTyping {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let tab = bench.active_tab()?;
-        let Some(typing) = Typing::of_mut(tab).take() else { return Ok(()) };
+        let Some(typing) = Typing::of_mut(tab).take() else {
+            return Ok(());
+        };
         if tab.tooling.tool.is::<TextTool>() {
             tab.tooling.tool = Tooling::new(tab.registry, tab.tooling.workspace).tool;
         }
         match typing.target {
-            Target::Node(address) if typing.has_typed && typing.text.content.is_empty() && address.own().is_some() => {
+            Target::Node(address)
+                if typing.has_typed
+                    && typing.text.content.is_empty()
+                    && address.own().is_some() =>
+            {
                 bench.edit(&Delete, Some(&address.into()))
             }
             _ => Ok(()),
@@ -176,12 +205,25 @@ pub fn new_text_at(view: &View, pixel: Vec2) -> InsertText {
     let transform = match graph.cast(ray, &|slot| graph[slot].node.has_surface()) {
         Some(Snap::Surface { point, normal }) => {
             let normal = normal * -normal.dot(ray.direction).signum();
-            let across = Vec3::Z.cross(normal).try_normalize().filter(|_| normal.z.abs() < 0.95);
-            let across = across.unwrap_or_else(|| readable_across(view).reject_from(normal).normalize());
+            let across = Vec3::Z
+                .cross(normal)
+                .try_normalize()
+                .filter(|_| normal.z.abs() < 0.95);
+            let across =
+                across.unwrap_or_else(|| readable_across(view).reject_from(normal).normalize());
             let rotation = Quat::from_mat3(&Mat3::from_cols(across, normal.cross(across), normal));
-            Transform { rotation: rotation.normalize(), ..Transform::at(point + normal * CLEARANCE) }
+            Transform {
+                rotation: rotation.normalize(),
+                ..Transform::at(point + normal * CLEARANCE)
+            }
         }
-        _ if matches!(view.tab.tooling.workspace, Workspace::Prop | Workspace::TileMap) => Transform::at(view.landing_at(pixel)),
+        _ if matches!(
+            view.tab.tooling.workspace,
+            Workspace::Prop | Workspace::TileMap
+        ) =>
+        {
+            Transform::at(view.landing_at(pixel))
+        }
         _ => Transform {
             rotation: Quat::from_rotation_z(readable_across(view).truncate().to_angle()),
             ..Transform::at(view.landing_at(pixel))
@@ -189,31 +231,56 @@ pub fn new_text_at(view: &View, pixel: Vec2) -> InsertText {
     };
     let metres = view.viewpoint.pixel_size(transform.translation) * view.style.px(HEIGHT);
     let size = (metres * PIXELS_PER_METRE / 2.0).round().max(1.0) * 2.0 / PIXELS_PER_METRE;
-    let color = if view.tab.tooling.light_canvas { Shape::DEFAULT_STROKE } else { Shape::DEFAULT_FILL };
-    InsertText { text: Text::new("", size), transform, color }
+    let color = if view.tab.tooling.light_canvas {
+        Shape::DEFAULT_STROKE
+    } else {
+        Shape::DEFAULT_FILL
+    };
+    InsertText {
+        text: Text::new("", size),
+        transform,
+        color,
+    }
 }
 
 /// The horizontal axis that runs most nearly to the right of the screen.
 fn readable_across(view: &View) -> Vec3 {
-    let (middle, target) = (view.viewpoint.rect().centre(), view.viewpoint.camera().target);
-    let right = view.viewpoint.unproject(middle + Vec2::X * 100.0, target) - view.viewpoint.unproject(middle, target);
+    let (middle, target) = (
+        view.viewpoint.rect().centre(),
+        view.viewpoint.camera().target,
+    );
+    let right = view.viewpoint.unproject(middle + Vec2::X * 100.0, target)
+        - view.viewpoint.unproject(middle, target);
     let axes = [Vec3::NEG_Y, Vec3::NEG_X, Vec3::Y, Vec3::X];
-    axes.into_iter().max_by(|a, b| a.dot(right).total_cmp(&b.dot(right))).unwrap_or(Vec3::X)
+    axes.into_iter()
+        .max_by(|a, b| a.dot(right).total_cmp(&b.dot(right)))
+        .unwrap_or(Vec3::X)
 }
 
 fn selected_text(tab: &Tab) -> Result<(Address, Text), Reason> {
-    let placed = tab.only_selected().map(|slot| &tab.graph()[slot]).filter(|it| it.visible && !it.locked);
-    placed.and_then(|it| Some((it.address.clone(), it.node.as_text()?.clone()))).ok_or("Select a text")
+    let placed = tab
+        .only_selected()
+        .map(|slot| &tab.graph()[slot])
+        .filter(|it| it.visible && !it.locked);
+    placed
+        .and_then(|it| Some((it.address.clone(), it.node.as_text()?.clone())))
+        .ok_or("Select a text")
 }
 
 /// Puts what has been typed in the document. A run of typing is one step.
 fn store(bench: &mut Workbench) -> CommandResult {
     let tab = bench.active_tab()?;
     let before = tab.history().version();
-    let Some(typing) = Typing::of_mut(tab).as_mut().filter(|it| it.buffer.text() != it.text.content) else {
+    let Some(typing) = Typing::of_mut(tab)
+        .as_mut()
+        .filter(|it| it.buffer.text() != it.text.content)
+    else {
         return Ok(());
     };
-    let text = Text { content: typing.buffer.text().to_owned(), ..typing.text.clone() };
+    let text = Text {
+        content: typing.buffer.text().to_owned(),
+        ..typing.text.clone()
+    };
     if text.content.len() > Text::LONGEST {
         typing.buffer.set_text(&typing.text.content);
         return Err("A text can have at most 20,000 bytes".into());
@@ -224,7 +291,14 @@ fn store(bench: &mut Workbench) -> CommandResult {
         Target::New { transform, color } => {
             // Selecting the new node would end the typing.
             let mut typing = Typing::of_mut(tab).take();
-            bench.edit(&InsertText { text: text.clone(), transform, color }, None)?;
+            bench.edit(
+                &InsertText {
+                    text: text.clone(),
+                    transform,
+                    color,
+                },
+                None,
+            )?;
             let tab = bench.active_tab()?;
             if let Some((typing, address)) = typing.as_mut().zip(tab.selection().active()) {
                 typing.target = Target::Node(address.clone());

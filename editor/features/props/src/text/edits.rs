@@ -22,7 +22,11 @@ pub struct InsertText {
 
 impl Edit for InsertText {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
-        let shape = Shape { fill: Some(self.color), stroke: None, ..Shape::new(self.text.clone().into()) };
+        let shape = Shape {
+            fill: Some(self.color),
+            stroke: None,
+            ..Shape::new(self.text.clone().into())
+        };
         let name = name_for(&self.text.content);
         let id = at_top_level(tx, &name, Kind::Shape(shape), self.transform)?;
         // The name must be just that, with no number after it, to go on following the words.
@@ -46,7 +50,10 @@ pub struct SetContent(pub Address, pub String);
 impl Edit for SetContent {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
         tx.edit(&self.0, |node| {
-            if node.as_text().is_some_and(|text| node.name == name_for(&text.content)) {
+            if node
+                .as_text()
+                .is_some_and(|text| node.name == name_for(&text.content))
+            {
                 node.name = name_for(&self.1);
             }
         })?;
@@ -76,21 +83,41 @@ impl NamedCommand for PutOnPath {
 
 impl Edit for PutOnPath {
     fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
-        require(text_and_shape(tab.graph(), tab.selection()).is_some(), "Select one text and one shape")
+        require(
+            text_and_shape(tab.graph(), tab.selection()).is_some(),
+            "Select one text and one shape",
+        )
     }
 
     fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
         let (text, guide, shape) = text_and_shape(graph, targets).ok_or(EditError::Gone)?;
         let matrix = text.world_from_node.inverse() * guide.world_from_node;
-        let text_from_guide = Affine2::from_cols(matrix.x_axis.xy(), matrix.y_axis.xy(), matrix.translation.xy());
+        let text_from_guide = Affine2::from_cols(
+            matrix.x_axis.xy(),
+            matrix.y_axis.xy(),
+            matrix.translation.xy(),
+        );
         let mut path = shape.outline.path().transformed(text_from_guide);
         let is_loop = matches!(&path.contours[..], [only] if only.closed);
-        path.contours.iter_mut().filter(|it| it.closed).for_each(start_underneath);
+        path.contours
+            .iter_mut()
+            .filter(|it| it.closed)
+            .for_each(start_underneath);
         reset(tx, &text.address, |text| {
-            text.align = if is_loop { Alignment::Middle } else { text.align };
-            text.flow = Flow::Path { path, start: text.align.fraction() };
+            text.align = if is_loop {
+                Alignment::Middle
+            } else {
+                text.align
+            };
+            text.flow = Flow::Path {
+                path,
+                start: text.align.fraction(),
+            };
         })?;
-        let is_bare = shape.fill.is_none() && graph.find(&guide.address).is_some_and(|it| graph.children(it).len() == 0);
+        let is_bare = shape.fill.is_none()
+            && graph
+                .find(&guide.address)
+                .is_some_and(|it| graph.children(it).len() == 0);
         if let Some(id) = guide.address.own().filter(|_| is_bare) {
             tx.remove(id)?;
         }
@@ -119,7 +146,11 @@ impl Edit for FlipPath {
 
     fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
         change_paths(tx, targets, |flow| {
-            if let Flow::Path { path: Path { contours }, .. } = flow {
+            if let Flow::Path {
+                path: Path { contours },
+                ..
+            } = flow
+            {
                 contours.reverse();
                 contours.iter_mut().for_each(reverse);
             }
@@ -162,7 +193,11 @@ fn name_for(content: &str) -> String {
 }
 
 /// Changes a node's text, if it has any, and sets it again.
-fn reset(tx: &mut Transaction, address: &Address, change: impl FnOnce(&mut Text)) -> Result<(), EditError> {
+fn reset(
+    tx: &mut Transaction,
+    address: &Address,
+    change: impl FnOnce(&mut Text),
+) -> Result<(), EditError> {
     crate::edits::shapes::change(tx, address, |shape| {
         if let Some(mut text) = shape.outline.text().cloned() {
             change(&mut text);
@@ -173,7 +208,10 @@ fn reset(tx: &mut Transaction, address: &Address, change: impl FnOnce(&mut Text)
 
 fn change_paths(tx: &mut Transaction, targets: &Selection, change: impl Fn(&mut Flow)) -> Applied {
     for address in targets.iter() {
-        if tx.resolve(address).is_some_and(|node| node.as_text().is_some_and(has_path)) {
+        if tx
+            .resolve(address)
+            .is_some_and(|node| node.as_text().is_some_and(has_path))
+        {
             reset(tx, address, |text| change(&mut text.flow))?;
         }
     }
@@ -185,25 +223,57 @@ fn has_path(text: &Text) -> bool {
 }
 
 fn is_on_path(tab: &Tab) -> Result<(), Reason> {
-    let active = tab.selection().active().and_then(|it| tab.document().resolve(it));
-    require(active.is_some_and(|node| node.as_text().is_some_and(has_path)), "Select text that is on a path")
+    let active = tab
+        .selection()
+        .active()
+        .and_then(|it| tab.document().resolve(it));
+    require(
+        active.is_some_and(|node| node.as_text().is_some_and(has_path)),
+        "Select text that is on a path",
+    )
 }
 
-fn text_and_shape<'a>(graph: &'a Graph, nodes: &Selection) -> Option<(&'a Placed, &'a Placed, &'a Shape)> {
-    let mut placed = nodes.iter().filter_map(|address| Some(&graph[graph.find(address)?]));
-    let (first, second) = placed.next().zip(placed.next()).filter(|_| nodes.len() == 2)?;
-    let (text, guide) = if first.node.as_text().is_some() { (first, second) } else { (second, first) };
+fn text_and_shape<'a>(
+    graph: &'a Graph,
+    nodes: &Selection,
+) -> Option<(&'a Placed, &'a Placed, &'a Shape)> {
+    let mut placed = nodes
+        .iter()
+        .filter_map(|address| Some(&graph[graph.find(address)?]));
+    let (first, second) = placed
+        .next()
+        .zip(placed.next())
+        .filter(|_| nodes.len() == 2)?;
+    let (text, guide) = if first.node.as_text().is_some() {
+        (first, second)
+    } else {
+        (second, first)
+    };
     text.node.as_text().filter(|_| !text.locked)?;
-    Some((text, guide, guide.node.as_shape().filter(|it| it.outline.text().is_none())?))
+    Some((
+        text,
+        guide,
+        guide
+            .node
+            .as_shape()
+            .filter(|it| it.outline.text().is_none())?,
+    ))
 }
 
 /// Has a loop run clockwise from its lowest point, so that its middle is on top and text is outside it.
 fn start_underneath(contour: &mut Contour) {
-    let twice_area: f32 = contour.segments().map(|it| it.0.windows(2).map(|it| it[0].perp_dot(it[1])).sum::<f32>()).sum();
+    let twice_area: f32 = contour
+        .segments()
+        .map(|it| it.0.windows(2).map(|it| it[0].perp_dot(it[1])).sum::<f32>())
+        .sum();
     if twice_area > 0.0 {
         reverse(contour);
     }
-    let lowest = contour.knots.iter().enumerate().min_by(|a, b| a.1.at.y.total_cmp(&b.1.at.y));
+    let lowest = contour
+        .knots
+        .iter()
+        .enumerate()
+        .min_by(|a, b| a.1.at.y.total_cmp(&b.1.at.y));
     let start = lowest.map_or(0, |(index, _)| index);
     contour.knots.rotate_left(start);
 }

@@ -34,24 +34,53 @@ pub fn list_when_needed(bench: &mut Workbench) {
 }
 
 pub fn fonts_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
-    let families = Vec::from_iter(bench.state::<InstalledFonts>().families.iter().map(String::as_str));
+    let families = Vec::from_iter(
+        bench
+            .state::<InstalledFonts>()
+            .families
+            .iter()
+            .map(String::as_str),
+    );
     let font = font_in_use(tab).unwrap_or_default();
-    let chosen = families.iter().position(|it| fonts::names(&font).next().is_some_and(|name| it.eq_ignore_ascii_case(name)));
+    let chosen = families.iter().position(|it| {
+        fonts::names(&font)
+            .next()
+            .is_some_and(|name| it.eq_ignore_ascii_case(name))
+    });
     labelled(ui, "Installed", |ui| {
-        ui.disabled(families.is_empty().then_some("The fonts are being listed"), |ui| {
-            let picked = ui.drop_down("Installed fonts", &families, chosen);
-            out.extend(picked.map(|index| SetField::new("font", Value::Text(families[index].to_owned())).into()));
-        });
+        ui.disabled(
+            families.is_empty().then_some("The fonts are being listed"),
+            |ui| {
+                let picked = ui.drop_down("Installed fonts", &families, chosen);
+                out.extend(picked.map(|index| {
+                    SetField::new("font", Value::Text(families[index].to_owned())).into()
+                }));
+            },
+        );
     });
 }
 
 pub fn check_font(_: &Document, placed: &Placed) -> Option<Problem> {
     let font = fonts::missing(&placed.node.as_text()?.font)?;
-    let what = format!("needs the font “{font}”, which is not installed. It keeps its look until it is edited");
+    let what = format!(
+        "needs the font “{font}”, which is not installed. It keeps its look until it is edited"
+    );
     let fix = ("Convert to Path", ConvertToPath.into());
-    Some(Problem::of_node(placed, Severity::Warning, "missing_font", &what, Some(fix)))
+    Some(Problem::of_node(
+        placed,
+        Severity::Warning,
+        "missing_font",
+        &what,
+        Some(fix),
+    ))
 }
 
 fn font_in_use(tab: &Tab) -> Option<String> {
-    Some(tab.document().resolve(tab.selection().active()?)?.as_text()?.font.clone())
+    Some(
+        tab.document()
+            .resolve(tab.selection().active()?)?
+            .as_text()?
+            .font
+            .clone(),
+    )
 }

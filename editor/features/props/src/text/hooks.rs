@@ -49,7 +49,9 @@ impl TabHook for TextHooks {
     }
 
     fn document_changed(&self, tab: &mut Tab) {
-        let Some(typing) = Typing::of(tab).filter(|it| matches!(it.target, Target::Node(_))) else { return };
+        let Some(typing) = Typing::of(tab).filter(|it| matches!(it.target, Target::Node(_))) else {
+            return;
+        };
         let placed = typing.placed(tab).filter(|it| it.visible && !it.locked);
         let text = placed.and_then(|it| it.node.as_text().cloned());
         match (Typing::of_mut(tab), text) {
@@ -66,7 +68,9 @@ impl AppHook for TextHooks {
             out.extend(start_on_double_click(bench));
         }
         let is_free = input.routed != Routed::Used && bench.modals.is_empty() && !bench.is_busy();
-        let Some(typing) = bench.tab().and_then(Typing::of).filter(|_| is_free) else { return };
+        let Some(typing) = bench.tab().and_then(Typing::of).filter(|_| is_free) else {
+            return;
+        };
         let modifiers = input.modifiers;
         let command: Option<AnyCommand> = match input.event {
             Event::ImePreedit { text, .. } => Some(Type::Preedit(text.clone()).into()),
@@ -76,13 +80,22 @@ impl AppHook for TextHooks {
             Event::KeyPressed { key, text, .. } => match key {
                 Key::Escape => Some(StopTyping.into()),
                 Key::Enter if modifiers.ctrl => Some(StopTyping.into()),
-                Key::Left | Key::Right | Key::Up | Key::Down | Key::Home | Key::End | Key::Enter | Key::Backspace | Key::Delete => {
-                    Some(Type::Key(*key, modifiers).into())
-                }
+                Key::Left
+                | Key::Right
+                | Key::Up
+                | Key::Down
+                | Key::Home
+                | Key::End
+                | Key::Enter
+                | Key::Backspace
+                | Key::Delete => Some(Type::Key(*key, modifiers).into()),
                 Key::Function(_) | Key::Menu => return,
-// Windows reports AltGr as Ctrl and Alt together.
+                // Windows reports AltGr as Ctrl and Alt together.
                 _ if modifiers.ctrl && !(modifiers.alt && text.is_some()) => return,
-                _ => text.clone().filter(|it| !it.contains(char::is_control)).map(|it| Type::Words(it).into()),
+                _ => text
+                    .clone()
+                    .filter(|it| !it.contains(char::is_control))
+                    .map(|it| Type::Words(it).into()),
             },
             _ => return,
         };
@@ -97,8 +110,17 @@ impl AppHook for TextHooks {
     fn before_painting(&self, bench: &mut Workbench) {
         bench.screen.caret = bench.view().and_then(|view| {
             let typing = Typing::of(view.tab)?;
-            let project = |at: Vec2| view.viewpoint.project(typing.world_from_text(view.tab).transform_point3(at.extend(0.0)));
-            Some(Rect::from_points([project(typing.caret().foot)?, project(typing.caret().head)?]).expanded(1.0))
+            let project = |at: Vec2| {
+                view.viewpoint.project(
+                    typing
+                        .world_from_text(view.tab)
+                        .transform_point3(at.extend(0.0)),
+                )
+            };
+            Some(
+                Rect::from_points([project(typing.caret().foot)?, project(typing.caret().head)?])
+                    .expanded(1.0),
+            )
         });
     }
 
@@ -119,7 +141,9 @@ pub fn meaning_while_typing(command: &AnyCommand, tab: &Tab) -> Option<AnyComman
     } else if command.is::<CutNodes>() {
         Type::Cut
     } else {
-        command.is::<SelectAll>().then(|| Type::Select(0..typing.buffer.text().len()))?
+        command
+            .is::<SelectAll>()
+            .then(|| Type::Select(0..typing.buffer.text().len()))?
     };
     Some(meant.into())
 }
@@ -128,8 +152,12 @@ pub fn meaning_while_typing(command: &AnyCommand, tab: &Tab) -> Option<AnyComman
 fn start_on_double_click(bench: &mut Workbench) -> Option<AnyCommand> {
     let press = (bench.now, bench.state::<Viewport>().free_pointer()?);
     let (then, place) = bench.state_mut::<LastPress>().0.replace(press)?;
-    let view = bench.view().filter(|view| view.tab.tooling.mode.is::<ArrangeMode>() && view.tool().drags_objects())?;
-    if press.0.saturating_sub(then) > DOUBLE_CLICK || place.distance(press.1) > view.style.hit_radius {
+    let view = bench
+        .view()
+        .filter(|view| view.tab.tooling.mode.is::<ArrangeMode>() && view.tool().drags_objects())?;
+    if press.0.saturating_sub(then) > DOUBLE_CLICK
+        || place.distance(press.1) > view.style.hit_radius
+    {
         return None;
     }
     let mut under = view.selectable_at(press.1).0;

@@ -26,7 +26,10 @@ pub struct Typing {
 pub enum Target {
     Node(Address),
     /// A node that is made when the first letter is typed, so that a stray click leaves nothing.
-    New { transform: Transform, color: Color },
+    New {
+        transform: Transform,
+        color: Color,
+    },
 }
 
 impl Typing {
@@ -34,7 +37,14 @@ impl Typing {
     pub fn new(target: Target, text: Text) -> Self {
         let mut buffer = TextBuffer::new(&text.content);
         buffer.select(0..text.content.len());
-        Self { target, layout: Arc::new(text.layout()), text, buffer, preedit: String::new(), has_typed: false }
+        Self {
+            target,
+            layout: Arc::new(text.layout()),
+            text,
+            buffer,
+            preedit: String::new(),
+            has_typed: false,
+        }
     }
 
     pub fn of(tab: &Tab) -> Option<&Self> {
@@ -54,7 +64,9 @@ impl Typing {
     }
 
     pub fn placed<'a>(&self, tab: &'a Tab) -> Option<&'a Placed> {
-        let Target::Node(address) = &self.target else { return None };
+        let Target::Node(address) = &self.target else {
+            return None;
+        };
         Some(&tab.graph()[tab.graph().find(address)?])
     }
 
@@ -71,14 +83,18 @@ impl Typing {
 
     /// The point of the letters' plane that is under a pixel.
     pub fn point_at(&self, tab: &Tab, viewpoint: &Viewpoint, pixel: Vec2) -> Option<Vec2> {
-        let ray = viewpoint.ray(pixel).transformed(self.world_from_text(tab).inverse());
+        let ray = viewpoint
+            .ray(pixel)
+            .transformed(self.world_from_text(tab).inverse());
         Some(ray.at(ray.hit_plane(Vec3::ZERO, Vec3::Z)?).truncate())
     }
 
     /// Whether a click at a point is meant for this text.
     pub fn holds(&self, point: Vec2) -> bool {
         let carets = self.layout.lines.iter().flat_map(|line| &line.carets);
-        Rect::from_points(carets.flat_map(|it| [it.foot, it.head])).expanded(self.text.size * 0.5).contains(point)
+        Rect::from_points(carets.flat_map(|it| [it.foot, it.head]))
+            .expanded(self.text.size * 0.5)
+            .contains(point)
     }
 
     pub fn caret(&self) -> Caret {
@@ -89,7 +105,14 @@ impl Typing {
     pub fn press(&mut self, key: Key, modifiers: Modifiers) {
         let (row, caret) = self.layout.caret_at(self.buffer.caret());
         let lines = &self.layout.lines;
-        let on_row = |row: usize| Some(lines.get(row)?.caret_near(caret.foot.midpoint(caret.head)).byte);
+        let on_row = |row: usize| {
+            Some(
+                lines
+                    .get(row)?
+                    .caret_near(caret.foot.midpoint(caret.head))
+                    .byte,
+            )
+        };
         let carets = || lines.iter().flat_map(|line| &line.carets).map(|it| it.byte);
         // These go by the lines and the clusters as they are set, which the buffer knows nothing of.
         let is_step = !modifiers.ctrl && (modifiers.shift || self.buffer.selection().is_empty());
@@ -99,10 +122,18 @@ impl Typing {
             Key::Home if !modifiers.ctrl => lines[row].bytes.start,
             Key::End if !modifiers.ctrl => lines[row].bytes.end,
             Key::Left if is_step => carets().rfind(|&it| it < self.buffer.caret()).unwrap_or(0),
-            Key::Right if is_step => carets().find(|&it| it > self.buffer.caret()).unwrap_or(self.text.content.len()),
+            Key::Right if is_step => carets()
+                .find(|&it| it > self.buffer.caret())
+                .unwrap_or(self.text.content.len()),
             Key::Enter => return self.insert("\n"),
-            Key::Backspace | Key::Delete => { self.buffer.edit(key, modifiers); return; }
-            _ => { self.buffer.navigate(key, modifiers, lines.len()); return; }
+            Key::Backspace | Key::Delete => {
+                self.buffer.edit(key, modifiers);
+                return;
+            }
+            _ => {
+                self.buffer.navigate(key, modifiers, lines.len());
+                return;
+            }
         };
         self.buffer.move_caret(to, modifiers.shift);
     }

@@ -27,8 +27,16 @@ impl Tool for Pencil {
         workspace == Workspace::Prop
     }
 
-    fn begin(&self, view: &View, press: &Press, _: &mut Vec<AnyCommand>) -> Option<Box<dyn Gesture>> {
-        let mut stroke = Stroke { track: Vec::new(), height: height_at(view, press.at) };
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        _: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
+        let mut stroke = Stroke {
+            track: Vec::new(),
+            height: height_at(view, press.at),
+        };
         stroke.follow(view, press.at)?;
         Some(Box::new(stroke))
     }
@@ -52,7 +60,10 @@ struct Stroke {
 impl Stroke {
     fn follow(&mut self, view: &View, pixel: Vec2) -> Option<()> {
         let ray = view.viewpoint.ray(pixel);
-        self.track.push(ray.at(ray.hit_plane(Vec3::Z * self.height, Vec3::Z)?).truncate());
+        self.track.push(
+            ray.at(ray.hit_plane(Vec3::Z * self.height, Vec3::Z)?)
+                .truncate(),
+        );
         Some(())
     }
 
@@ -65,7 +76,8 @@ impl Stroke {
     fn is_loop(&self, view: &View) -> bool {
         let reach = self.pixel(view) * view.style.hit_radius / view.style.px(1.0);
         let is_near = |at: &Vec2, reach| at.distance(self.track[0]) <= reach;
-        self.track.last().is_some_and(|last| is_near(last, reach)) && !self.track.iter().all(|at| is_near(at, 3.0 * reach))
+        self.track.last().is_some_and(|last| is_near(last, reach))
+            && !self.track.iter().all(|at| is_near(at, 3.0 * reach))
     }
 }
 
@@ -76,8 +88,20 @@ impl Gesture for Stroke {
     }
 
     fn finish(&self, view: &View, _: &DragInput) -> Option<AnyCommand> {
-        let contour = Contour::through(&self.track, self.is_loop(view), self.pixel(view) * SMOOTHING)?;
-        Some(DrawShape(Path { contours: vec![contour] }, self.height).into())
+        let contour = Contour::through(
+            &self.track,
+            self.is_loop(view),
+            self.pixel(view) * SMOOTHING,
+        )?;
+        Some(
+            DrawShape(
+                Path {
+                    contours: vec![contour],
+                },
+                self.height,
+            )
+            .into(),
+        )
     }
 
     fn paint(&self, view: &View, _: &DragInput, painter: &mut Painter) -> Option<String> {

@@ -2,11 +2,9 @@
 
 pub mod pulling;
 
-use crate::reshaping::baseline_of;
-use maquette_scene::{GradientKind, Paint};
 use glam::{Vec2, vec2};
 use maquette_geom::Rect;
-use maquette_scene::{Outline, Workspace};
+use maquette_scene::{GradientKind, Outline, Paint, Workspace};
 use maquette_workbench::{
     command::AnyCommand,
     commands::select::SelectNone,
@@ -24,7 +22,7 @@ use self::pulling::Pulling;
 use crate::{
     commands::points::{InsertPoint, SharpenPoints, SmoothPoints},
     points::{Points, is_smooth, middle},
-    reshaping::{Reshaping, shape_to_reshape},
+    reshaping::{Reshaping, baseline_of, shape_to_reshape},
     state::SelectedPoints,
 };
 
@@ -50,7 +48,8 @@ impl Tool for Reshape {
         if shape.has_points() {
             handles.points();
         }
-        handles.gradient(Paint::Fill); handles.gradient(Paint::Stroke);
+        handles.gradient(Paint::Fill);
+        handles.gradient(Paint::Stroke);
     }
 
     fn grab(
@@ -146,9 +145,20 @@ impl Tool for Reshape {
             return overlay::selection(view, painter);
         };
         overlay::outline(view, shape.address, painter);
-for contour in baseline_of(shape.shape).iter().flat_map(|path| &path.contours) {
-let tolerance = view.viewpoint.pixel_size(shape.in_world(Vec2::ZERO)) * 0.3;
-for edge in contour.flatten(tolerance).windows(2) { painter.world_line(shape.in_world(edge[0]), shape.in_world(edge[1]), view.style.line_width, view.style.selection); } }
+        for contour in baseline_of(shape.shape)
+            .iter()
+            .flat_map(|path| &path.contours)
+        {
+            let tolerance = view.viewpoint.pixel_size(shape.in_world(Vec2::ZERO)) * 0.3;
+            for edge in contour.flatten(tolerance).windows(2) {
+                painter.world_line(
+                    shape.in_world(edge[0]),
+                    shape.in_world(edge[1]),
+                    view.style.line_width,
+                    view.style.selection,
+                );
+            }
+        }
         if let Some([from, to]) = shape.editing.mirror_line() {
             painter.world_line(
                 shape.in_world(from),
@@ -274,8 +284,11 @@ impl Handles<'_> {
         }
     }
 
-    fn gradient(&mut self, paint: Paint) { let Some(gradient) = self.shape.shape.gradient_of(paint) else { return };
-let [start, end] = [Vec2::ZERO, Vec2::X]
+    fn gradient(&mut self, paint: Paint) {
+        let Some(gradient) = self.shape.shape.gradient_of(paint) else {
+            return;
+        };
+        let [start, end] = [Vec2::ZERO, Vec2::X]
             .map(|place| self.project(gradient.shape_from_gradient.transform_point2(place)));
         let (Some(from), Some(to)) = (start, end) else {
             return;
@@ -294,10 +307,24 @@ let [start, end] = [Vec2::ZERO, Vec2::X]
             style.hand_target,
         ));
         self.out.push(Handle::new(
-            HandleId::GradientStart(paint), Shape::Bead(from), style.hand_target, ));
-let focus = self.project(gradient.shape_from_gradient.transform_point2(gradient.focus));
-let focus = focus.filter(|_| gradient.kind == GradientKind::Radial && gradient.focus != Vec2::ZERO);
-self.out.extend(focus.map(|at| Handle::new(HandleId::GradientFocus(paint), Shape::Square(at), style.hand_target)));
+            HandleId::GradientStart(paint),
+            Shape::Bead(from),
+            style.hand_target,
+        ));
+        let focus = self.project(
+            gradient
+                .shape_from_gradient
+                .transform_point2(gradient.focus),
+        );
+        let focus =
+            focus.filter(|_| gradient.kind == GradientKind::Radial && gradient.focus != Vec2::ZERO);
+        self.out.extend(focus.map(|at| {
+            Handle::new(
+                HandleId::GradientFocus(paint),
+                Shape::Square(at),
+                style.hand_target,
+            )
+        }));
     }
 }
 

@@ -44,7 +44,10 @@ fn opened() -> Harness {
 /// The pictures in a scene.
 fn pictures(scene: &RenderScene) -> Vec<std::sync::Arc<Bitmap>> {
     let picture = |slot| match &scene.item(slot)?.body {
-        Body::Path { pattern: Some(pattern), .. } if let Ink::Picture(bitmap) = &pattern.ink => Some(bitmap.clone()),
+        Body::Path {
+            pattern: Some(pattern),
+            ..
+        } if let Ink::Picture(bitmap) = &pattern.ink => Some(bitmap.clone()),
         _ => None,
     };
     (0..scene.slot_count()).filter_map(picture).collect()
@@ -59,7 +62,10 @@ fn assert_colors(picture: &Bitmap, pixel_at: impl Fn(Vec3) -> Vec2) {
     for ([x, y], expected) in COLORS {
         let at = pixel_at(px(x, y)).as_uvec2();
         let found = &picture.rgba()[4 * (at.y * picture.size().x + at.x) as usize..][..3];
-        assert!(found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 2), "{found:?} at {x}, {y}");
+        assert!(
+            found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 2),
+            "{found:?} at {x}, {y}"
+        );
     }
 }
 
@@ -80,10 +86,24 @@ fn the_viewport_the_holding_preview_and_the_png_export_agree() {
     assert_eq!(frame.views.len(), 2);
     for view in &frame.views {
         // The white page is the one flat path whose fill is white, and says where the prop is.
-        let items = (0..view.render_scene.slot_count()).filter_map(|slot| view.render_scene.item(slot));
-        let page = items.filter(|it| matches!(it.body, Body::Path { fill: maquette_geom::Color::WHITE, pattern: None, .. }));
+        let items =
+            (0..view.render_scene.slot_count()).filter_map(|slot| view.render_scene.item(slot));
+        let page = items.filter(|it| {
+            matches!(
+                it.body,
+                Body::Path {
+                    fill: maquette_geom::Color::WHITE,
+                    pattern: None,
+                    ..
+                }
+            )
+        });
         let world_from_prop = page.last().unwrap().world_from_local;
-        assert_colors(&screen, |at| view.viewpoint.project(world_from_prop.transform_point3(at)).unwrap());
+        assert_colors(&screen, |at| {
+            view.viewpoint
+                .project(world_from_prop.transform_point3(at))
+                .unwrap()
+        });
     }
 }
 
@@ -97,16 +117,29 @@ fn zooming_draws_them_again_and_panning_moving_and_fading_do_not() {
     app.send(Event::Scrolled(Scroll::Notches(Vec2::Y * 3.0)));
     app.rest();
     let closer = shown(&app);
-    assert!(closer.iter().zip(&first).all(|(new, old)| new.size().x > old.size().x));
+    assert!(
+        closer
+            .iter()
+            .zip(&first)
+            .all(|(new, old)| new.size().x > old.size().x)
+    );
 
     app.drag(Button::Middle, middle, middle + Vec2::new(333.0, 121.0));
     app.rest();
     app.select(&["Filtered"]);
-    app.run("edit.set_field", r#"("position.x", Number(0.123))"#).unwrap();
-    app.run("edit.set_field", r#"("opacity", Number(0.3))"#).unwrap();
+    app.run("edit.set_field", r#"("position.x", Number(0.123))"#)
+        .unwrap();
+    app.run("edit.set_field", r#"("opacity", Number(0.3))"#)
+        .unwrap();
     app.rest();
     let now = shown(&app);
-    assert!(now.len() == 4 && now.iter().zip(&closer).all(|(a, b)| std::sync::Arc::ptr_eq(a, b)));
+    assert!(
+        now.len() == 4
+            && now
+                .iter()
+                .zip(&closer)
+                .all(|(a, b)| std::sync::Arc::ptr_eq(a, b))
+    );
 }
 
 #[test]
@@ -118,23 +151,42 @@ fn artwork_is_picked_hidden_deleted_and_saved_back() {
     assert_eq!(shown(&app).len(), 3);
     app.keys("Ctrl+S");
     let saved = fs::read_to_string(app.path("art.svg")).unwrap();
-    assert!(!app.editor.is_dirty() && saved.contains(r#"id="Filtered" display="none""#) && saved.contains("feColorMatrix"));
+    assert!(
+        !app.editor.is_dirty()
+            && saved.contains(r#"id="Filtered" display="none""#)
+            && saved.contains("feColorMatrix")
+    );
     app.keys("Ctrl+Z");
     assert_eq!(shown(&app).len(), 4);
     app.keys("Delete Ctrl+S");
-    assert!(shown(&app).len() == 3 && !fs::read_to_string(app.path("art.svg")).unwrap().contains("feColorMatrix"));
+    assert!(
+        shown(&app).len() == 3
+            && !fs::read_to_string(app.path("art.svg"))
+                .unwrap()
+                .contains("feColorMatrix")
+    );
 }
 
 #[test]
 fn only_drawings_that_need_a_picture_get_one() {
-    let mut app = Harness::scene("prop", &[("rectangle", [0.0; 3]), ("circle", [0.1, 0.0, 0.0])]);
+    let mut app = Harness::scene(
+        "prop",
+        &[("rectangle", [0.0; 3]), ("circle", [0.1, 0.0, 0.0])],
+    );
     app.select(&["Rectangle", "Circle"]);
     assert!(shown(&app).is_empty());
     app.keys("Ctrl+Alt+M");
-    assert!(app.tree() == "Group(Rectangle Circle)" && app.node("Circle").node.is_clip() && shown(&app).len() == 1);
+    assert!(
+        app.tree() == "Group(Rectangle Circle)"
+            && app.node("Circle").node.is_clip()
+            && shown(&app).len() == 1
+    );
     app.command("arrange.release_clip");
     assert!(shown(&app).is_empty());
-    for (field, off) in [(r#""blur", Number(0.02)"#, r#""blur", Number(0)"#), (r#""opacity", Number(0.5)"#, r#""opacity", Number(1)"#)] {
+    for (field, off) in [
+        (r#""blur", Number(0.02)"#, r#""blur", Number(0)"#),
+        (r#""opacity", Number(0.5)"#, r#""opacity", Number(1)"#),
+    ] {
         app.run("edit.set_field", &format!("({field})")).unwrap();
         assert_eq!(shown(&app).len(), 1);
         app.run("edit.set_field", &format!("({off})")).unwrap();

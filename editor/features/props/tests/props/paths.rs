@@ -24,16 +24,24 @@ fn a_pencil_loop_becomes_a_closed_shape_of_few_points() {
     (1..=90).for_each(|step| app.move_to(on_rim(step)));
     app.release();
     let path = app.shape("Shape").outline.path();
-    assert!(path.contours[0].closed && (2..=8).contains(&path.knots().count()), "{path:?}");
+    assert!(
+        path.contours[0].closed && (2..=8).contains(&path.knots().count()),
+        "{path:?}"
+    );
 }
 
 #[test]
 fn an_offset_is_measured_in_the_world() {
     let mut app = square();
-    app.run("edit.set_field", r#"("scale.x", Number(3))"#).unwrap();
+    app.run("edit.set_field", r#"("scale.x", Number(3))"#)
+        .unwrap();
     let before = app.bounds("Rectangle").size();
     app.fill("Offset by", "10");
-    assert!((app.bounds("Rectangle").size() - before).truncate().abs_diff_eq(Vec2::splat(0.1), 1e-3));
+    assert!(
+        (app.bounds("Rectangle").size() - before)
+            .truncate()
+            .abs_diff_eq(Vec2::splat(0.1), 1e-3)
+    );
     let text = app.document_text();
     assert!(app.run("path.offset", "-9").is_err() && app.document_text() == text);
 }
@@ -44,8 +52,15 @@ fn an_outlined_stroke_covers_what_the_stroke_did() {
     let before = app.bounds("Rectangle");
     app.command("path.outline_stroke");
     assert_eq!(app.tree(), "Rectangle(Rectangle fill Rectangle stroke)");
-    assert!(app.bounds("Rectangle stroke").size().abs_diff_eq(before.size(), 1e-4));
-    assert_eq!(app.shape("Rectangle stroke").outline.path().contours.len(), 2);
+    assert!(
+        app.bounds("Rectangle stroke")
+            .size()
+            .abs_diff_eq(before.size(), 1e-4)
+    );
+    assert_eq!(
+        app.shape("Rectangle stroke").outline.path().contours.len(),
+        2
+    );
 }
 
 #[test]
@@ -57,5 +72,8 @@ fn simplifying_takes_points_away_each_time_until_none_can_go() {
     while app.run("path.simplify", "").is_ok() {
         counts.push(app.corners("Circle").len());
     }
-    assert!(counts.len() > 1 && counts.is_sorted_by(|a, b| a > b), "{counts:?}");
+    assert!(
+        counts.len() > 1 && counts.is_sorted_by(|a, b| a > b),
+        "{counts:?}"
+    );
 }

@@ -9,14 +9,17 @@ use crate::{harness::Harness, px};
 /// A new prop, in which some words have been typed at the origin.
 fn typing(words: &str) -> Harness {
     let mut app = Harness::scene("prop", &[]);
-    app.keys("T");
+    app.keys("Shift+T");
     app.click_at(Button::Left, px(0.0, 0.0));
     app.type_text(words);
     app
 }
 
 fn text(app: &Harness) -> &Text {
-    app.graph().iter().find_map(|(_, placed)| placed.node.as_text()).unwrap()
+    app.graph()
+        .iter()
+        .find_map(|(_, placed)| placed.node.as_text())
+        .unwrap()
 }
 
 #[test]
@@ -25,7 +28,10 @@ fn letters_that_are_also_shortcuts_are_typed_and_undone_as_one_step() {
     app.keys("Enter");
     app.type_text("two");
     app.keys("Escape");
-    assert_eq!((&*text(&app).content, &*app.tree()), ("Help 1 [pq]\ntwo", "Help 1 [pq]"));
+    assert_eq!(
+        (&*text(&app).content, &*app.tree()),
+        ("Help 1 [pq]\ntwo", "Help 1 [pq]")
+    );
     app.keys("Ctrl+Z");
     assert_eq!(app.tree(), "");
 }
@@ -43,9 +49,15 @@ fn the_caret_the_selection_and_the_clipboard_work_as_in_any_field() {
     app.keys("Ctrl+Shift+Left Ctrl+X Home Ctrl+V Space End Backspace Left Left Delete");
     assert_eq!(text(&app).content, "two oe");
     app.keys("Ctrl+A");
-    app.send(Event::ImePreedit { text: "e".into(), cursor: None });
+    app.send(Event::ImePreedit {
+        text: "e".into(),
+        cursor: None,
+    });
     assert!(app.effects().caret.is_some() && text(&app).content == "two oe");
-    app.send(Event::ImePreedit { text: String::new(), cursor: None });
+    app.send(Event::ImePreedit {
+        text: String::new(),
+        cursor: None,
+    });
     app.send(Event::ImeCommit("é".into()));
     assert_eq!(text(&app).content, "é");
     app.keys("Backspace Escape");
@@ -66,17 +78,21 @@ fn a_double_click_selects_a_word_to_type_over() {
 #[test]
 fn a_drag_makes_a_box_that_wraps() {
     let mut app = Harness::scene("prop", &[]);
-    app.keys("T");
+    app.keys("Shift+T");
     app.drag_between(px(-60.0, 40.0), px(60.0, -40.0));
     app.type_text("words that are too long for one line of it");
-    assert!(text(&app).layout().lines.len() > 1 && app.bounds("words that are too long for one ").size().x <= 0.6);
+    assert!(
+        text(&app).layout().lines.len() > 1
+            && app.bounds("words that are too long for one ").size().x <= 0.6
+    );
 }
 
 #[test]
 fn the_inspector_sets_the_text_again_and_convert_to_path_keeps_its_look() {
     let mut app = typing("Hi");
     app.keys("Escape");
-    app.run("edit.set_field", r#"("font_size", Number(1))"#).unwrap();
+    app.run("edit.set_field", r#"("font_size", Number(1))"#)
+        .unwrap();
     let bounds = app.bounds("Hi");
     assert!((0.72..0.8).contains(&bounds.size().y), "{bounds:?}");
     app.command("reshape.convert_to_path");
@@ -87,7 +103,8 @@ fn the_inspector_sets_the_text_again_and_convert_to_path_keeps_its_look() {
 fn text_on_a_circle_is_centred_on_its_top() {
     let mut app = typing("Top");
     app.keys("Escape");
-    app.run("edit.set_field", r#"("font_size", Number(0.1))"#).unwrap();
+    app.run("edit.set_field", r#"("font_size", Number(0.1))"#)
+        .unwrap();
     app.command("add.circle");
     app.select(&["Top", "Circle"]);
     app.command("text.put_on_path");
@@ -100,11 +117,14 @@ fn text_on_a_circle_is_centred_on_its_top() {
 fn text_stands_upright_on_a_wall() {
     let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
     let cube = app.bounds("Cube");
-    app.keys("T");
+    app.keys("Shift+T");
     app.click_at(Button::Left, cube.centre().with_y(cube.min.y));
     app.type_text("Exit");
     let place = app.node("Exit").world_from_node;
-    assert!(Vec3::from(place.y_axis).abs_diff_eq(Vec3::Z, 1e-4), "{place}");
+    assert!(
+        Vec3::from(place.y_axis).abs_diff_eq(Vec3::Z, 1e-4),
+        "{place}"
+    );
     assert!(place.translation.y < cube.min.y && place.translation.y > cube.min.y - 0.02);
 }
 
@@ -112,7 +132,8 @@ fn text_stands_upright_on_a_wall() {
 fn a_missing_font_is_a_problem() {
     let mut app = typing("Hi");
     app.keys("Escape");
-    app.run("edit.set_field", r#"("font", Text("No Such Font"))"#).unwrap();
+    app.run("edit.set_field", r#"("font", Text("No Such Font"))"#)
+        .unwrap();
     let mut problems = app.editor.tab().unwrap().analysis().problems();
     assert!(problems.any(|it| it.code == "missing_font" && it.message.contains("No Such Font")));
 }

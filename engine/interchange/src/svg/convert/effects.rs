@@ -1,18 +1,20 @@
 //! The blend modes, filters and clips that a node can have as its own effects.
 
 use glam::{Mat2, Vec4, vec2};
-use maquette_geom::{Color, Rect};
+use maquette_geom::Color;
 use maquette_scene::{Blend, Compositing, Kind, PIXELS_PER_METRE, Shadow, Shape};
 use usvg::filtra_types::{ColorInterpolation, EdgeMode, Input, Primitive, Subregion};
 
 use super::{Context, Converter, Stop, shape::outline};
 use crate::{
-    svg::{affine, is_even, measure::{LONGEST_FILTER, unclipped_reach}, rect},
+    svg::{
+        affine, is_even,
+        measure::{LONGEST_FILTER, unclipped_reach},
+        rect,
+    },
     tree::Branch,
 };
 
-/// A filter's region cuts nothing that shows if it leaves this many standard deviations of room.
-const CLEARANCE: f32 = 2.0;
 
 impl Converter<'_, '_> {
     /// A group's effects, and the shapes that clip it. The context is that of its children.
@@ -31,7 +33,7 @@ impl Converter<'_, '_> {
         let clip = group.clip_path().filter(|clip| cuts(clip, group));
         if !group.filters().is_empty() {
             // SVG clips what a filter has made, and a node filters what has been clipped.
-            match blur_and_shadow(group, context).filter(|_| clip.is_none()) {
+            match super::filter::blur_and_shadow(group, context).filter(|_| clip.is_none()) {
                 Some(found) => compositing = found,
                 None => self.unfit(
                     "Filters other than blurs and shadows were left out",
@@ -91,61 +93,6 @@ pub fn blend_named(keyword: &str) -> Option<Blend> {
     Blend::ALL
         .into_iter()
         .find(|blend| blend.keyword() == keyword)
-}
-
-/// A group's filter, if that is a round blur, a drop shadow, or the one and then the other.
-fn blur_and_shadow(group: &usvg::Group, context: Context) -> Option<Compositing> {
-    let [filter] = group.filters() else {
-        return None;
-    };
-    let node_from_inner: Mat2 = context.parent_from_outer.matrix2;
-    let scale = node_from_inner.x_axis.length();
-    let mut found = Compositing::default();
-    let mut painted = rect(group.stroke_bounding_box()?);
-    for (index, step) in filter.nodes().iter().enumerate() {
-        let previous = index
-            .checked_sub(1)
-            .map_or(Input::SourceGraphic, Input::Result);
-        if step.inputs != [previous]
-            || step.subregion != Subregion::default()
-            || found.shadow.is_some()
-        {
-            return None;
-        }
-        match &step.primitive {
-            Primitive::GaussianBlur(blur)
-                if index == 0
-                    && blur.std_dev_x == blur.std_dev_y
-                    && blur.edge_mode == EdgeMode::None
-                    && step.color_interpolation == ColorInterpolation::Srgb =>
-            {
-                found.blur = blur.std_dev_x * scale;
-                painted = painted.expanded(blur.std_dev_x * CLEARANCE);
-            }
-            Primitive::DropShadow(shadow) if shadow.std_dev_x == shadow.std_dev_y => {
-                let (color, offset) = (
-                    shadow.color.with_opacity(shadow.opacity),
-                    vec2(shadow.dx, shadow.dy),
-                );
-                found.shadow = Some(Shadow {
-                    color: Color::from_unit(Vec4::new(color.r, color.g, color.b, color.a)),
-                    offset: node_from_inner * offset,
-                    blur: shadow.std_dev_x * scale,
-                });
-                painted = painted.union(
-                    painted
-                        .translated(offset)
-                        .expanded(shadow.std_dev_x * CLEARANCE),
-                );
-            }
-            _ => return None,
-        }
-    }
-    let region = rect(filter.rect().to_rect());
-    let side =
-        region.size().max_element() * context.world_from_inner.x_axis.length() * PIXELS_PER_METRE;
-    let is_faithful = region.union(painted) == region && is_even(node_from_inner, 1e-3);
-    (is_faithful && found.has_filter() && side <= LONGEST_FILTER).then_some(found)
 }
 
 /// Many programs clip to a rectangle that holds everything, which changes nothing.

@@ -1,10 +1,8 @@
 //! Dragging one of a shape's handles. The pointer snaps in the world, and the result is stored in
 //! the shape's own space.
 
-use maquette_scene::Paint;
-use crate::edits::shapes::FURTHEST_FOCUS;
 use glam::{Affine2, Affine3A, Vec2, Vec3, Vec3Swizzles};
-use maquette_scene::{Address, Gradient, Outline, Shape};
+use maquette_scene::{Address, Gradient, Outline, Paint, Shape};
 use maquette_workbench::{
     command::AnyCommand,
     commands::steps::revise,
@@ -14,7 +12,7 @@ use maquette_workbench::{
 };
 
 use crate::{
-    edits::shapes::{SetGradient, SetOutline},
+    edits::shapes::{FURTHEST_FOCUS, SetGradient, SetOutline},
     points::{Editing, Points},
     reshaping::Reshaping,
 };
@@ -47,7 +45,7 @@ impl Pulling {
         pressed_at: Vec2,
     ) -> Option<Self> {
         let gradient = paint_of(handle_id).and_then(|paint| shape.shape.gradient_of(paint));
-let start = match (handle_id, &shape.shape.outline) {
+        let start = match (handle_id, &shape.shape.outline) {
             (HandleId::Point(point), _) => shape.editing.knot(point)?.at,
             (HandleId::Arm(point, arm), _) => arm.of(shape.editing.knot(point)?),
             (HandleId::Radius(axis), Outline::Ellipse { size }) => {
@@ -60,8 +58,13 @@ let start = match (handle_id, &shape.shape.outline) {
                     corner_radius,
                 },
             ) => *size * 0.5 - corner_radius.min(size.min_element() * 0.5),
-            (HandleId::GradientStart(_), _) => gradient?.shape_from_gradient.translation, (HandleId::GradientEnd(_), _) => gradient?.shape_from_gradient.transform_point2(Vec2::X),
-(HandleId::GradientFocus(_), _) => gradient?.shape_from_gradient.transform_point2(gradient?.focus),
+            (HandleId::GradientStart(_), _) => gradient?.shape_from_gradient.translation,
+            (HandleId::GradientEnd(_), _) => {
+                gradient?.shape_from_gradient.transform_point2(Vec2::X)
+            }
+            (HandleId::GradientFocus(_), _) => gradient?
+                .shape_from_gradient
+                .transform_point2(gradient?.focus),
             _ => return None,
         };
         Some(Self {
@@ -144,10 +147,20 @@ let start = match (handle_id, &shape.shape.outline) {
 
     /// The gradient turned and scaled to run between its two handles, or with its focus moved.
     fn gradient(&self) -> Option<Gradient> {
-        let gradient = self.shape.gradient_of(paint_of(self.handle_id)?)?; let old = gradient.shape_from_gradient;
-let (start, end) = match self.handle_id {
-HandleId::GradientFocus(_) => { let focus = old.inverse().transform_point2(self.end).clamp_length_max(FURTHEST_FOCUS); return Some(Gradient { focus, ..gradient.clone() }); }
-HandleId::GradientStart(_) => (self.end, old.transform_point2(Vec2::X)),
+        let gradient = self.shape.gradient_of(paint_of(self.handle_id)?)?;
+        let old = gradient.shape_from_gradient;
+        let (start, end) = match self.handle_id {
+            HandleId::GradientFocus(_) => {
+                let focus = old
+                    .inverse()
+                    .transform_point2(self.end)
+                    .clamp_length_max(FURTHEST_FOCUS);
+                return Some(Gradient {
+                    focus,
+                    ..gradient.clone()
+                });
+            }
+            HandleId::GradientStart(_) => (self.end, old.transform_point2(Vec2::X)),
             _ => (old.translation, self.end),
         };
         let along = Some(end - start).filter(|along| along.length() > SMALLEST)?;
@@ -176,7 +189,11 @@ impl Gesture for Pulling {
                 shape,
                 outline,
             }),
-            None => revise(SetGradient(shape, paint_of(self.handle_id)?, self.gradient()?)),
+            None => revise(SetGradient(
+                shape,
+                paint_of(self.handle_id)?,
+                self.gradient()?,
+            )),
         })
     }
 
@@ -229,7 +246,9 @@ fn on_plane(view: &View, world_from_shape: Affine3A, pixel: Vec2) -> Option<Vec3
 /// The paint whose gradient a handle is of.
 fn paint_of(handle_id: HandleId) -> Option<Paint> {
     match handle_id {
-        HandleId::GradientStart(paint) | HandleId::GradientEnd(paint) | HandleId::GradientFocus(paint) => Some(paint),
+        HandleId::GradientStart(paint)
+        | HandleId::GradientEnd(paint)
+        | HandleId::GradientFocus(paint) => Some(paint),
         _ => None,
     }
 }

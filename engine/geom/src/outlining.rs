@@ -1,12 +1,11 @@
 //! The outlines of strokes, and paths that have been grown or shrunk.
 
-use crate::{Knot, PathGeometry};
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 use kurbo::{BezPath, PathEl, Point};
 
-use crate::{Boolean, Cap, FillRule, Join, Path, PathBuilder, Pen};
+use crate::{Boolean, Cap, FillRule, Join, Knot, Path, PathBuilder, PathGeometry, Pen};
 
 /// The pattern of a broken stroke.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,15 +74,25 @@ impl Path {
         } else {
             Boolean::Subtract
         };
-        let mut offset = Self::combine(operation, &[area.clone(), rim].map(|path| (path, FillRule::NonZero)));
-// Where a curve is far tighter than the distance, its outline turns inside out and leaves scraps.
-let edge = PathGeometry { path: area, fill: None, stroke: None };
-let is_clear = |knot: &Knot| edge.distance(knot.at, distance.abs() * 0.01) >= distance.abs() * 0.9;
-offset.contours.retain(|contour| contour.knots.iter().any(is_clear));
-offset
-}
+        let mut offset = Self::combine(
+            operation,
+            &[area.clone(), rim].map(|path| (path, FillRule::NonZero)),
+        );
+        // Where a curve is far tighter than the distance, its outline turns inside out and leaves scraps.
+        let edge = PathGeometry {
+            path: area,
+            fill: None,
+            stroke: None,
+        };
+        let is_clear =
+            |knot: &Knot| edge.distance(knot.at, distance.abs() * 0.01) >= distance.abs() * 0.9;
+        offset
+            .contours
+            .retain(|contour| contour.knots.iter().any(is_clear));
+        offset
+    }
 
-/// The length of all of its contours, flattened to within `tolerance`.
+    /// The length of all of its contours, flattened to within `tolerance`.
     pub fn length(&self, tolerance: f32) -> f32 {
         let of_corners = |corners: Vec<Vec2>| {
             corners
@@ -166,7 +175,8 @@ mod tests {
             (&disc, 1.0, Join::Round, 4.0 * PI),
             (&disc, 3.0, Join::Round, 16.0 * PI),
             (&disc, -0.5, Join::Round, PI / 4.0),
-            (&disc, -1.5, Join::Round, 0.0), (&disc, -30.0, Join::Round, 0.0),
+            (&disc, -1.5, Join::Round, 0.0),
+            (&disc, -30.0, Join::Round, 0.0),
         ] {
             let found = area(&path.offset(FillRule::NonZero, distance, join));
             assert!(

@@ -39,7 +39,7 @@ pub use gltf::PREFIX as GLTF_PREFIX;
 pub use ldtk::{AutoLayers, PREFIX as LDTK_PREFIX};
 use maquette_scene::{Classes, Document, FileError, Ids, Loaded, Outputs, Progress, Reader};
 pub use origin::origin_within;
-pub use svg::{PREFIX as SVG_PREFIX, Painting, artwork_as_shapes, drawing_page};
+pub use svg::{PREFIX as SVG_PREFIX, Painting, artwork_as_shapes, artwork_fonts, drawing_page};
 pub use tiled::map_page;
 
 use self::{gltf::Packing, tiled::Syntax};

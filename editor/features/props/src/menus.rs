@@ -39,7 +39,7 @@ pub fn register(registry: &mut Registry) {
         name: "tool.pencil",
         title: "Pencil Tool",
         icon: Icon::Pencil,
-        keys: "Shift+P",
+        keys: "N",
         tool: &Pencil,
     });
     registry.command::<AddPicture>(Place::Before("add.reference"));

@@ -33,7 +33,7 @@ pub fn register(registry: &mut Registry) {
         name: "tool.text",
         title: "Text Tool",
         icon: Icon::Type,
-        keys: "Shift+T",
+        keys: "Alt+T",
         tool: &TextTool,
     });
     registry.command::<AddText>(Place::After("add.line"));

@@ -58,9 +58,19 @@ pub fn members_of(
     Some((height, members.collect()))
 }
 
-/// Whether a node's effects have any drawing to apply to.
+/// Whether a node has any drawing for its effects to apply to. The inspector asks this at every
+/// frame, so it looks at only the first few nodes of a large group.
 pub fn has_members(graph: &Graph, top: Slot) -> bool {
-    level_drawings(graph, top).next().is_some()
+    const MOST_SEARCHED: usize = 256;
+    let mut found = vec![top];
+    for next in 0..MOST_SEARCHED {
+        let Some(&slot) = found.get(next) else { break };
+        if graph[slot].node.is_drawing() && graph[slot].solid.is_none() {
+            return true;
+        }
+        found.extend(graph.children(slot).take(MOST_SEARCHED / 8));
+    }
+    false
 }
 
 /// The visible drawings at or under a node that are flat and parallel to its plane, with their heights.

@@ -127,10 +127,21 @@ pub fn orders(all: &[(Slot, &Pictures)], views: &[Viewpoint]) -> Vec<Order> {
         let small = Budget::for_drafts(all.len());
         for (top, pictures, _) in wishes.extract_if(.., |it| !it.2.is_in_view) {
             let old = pictures.whole.plan;
-let draft = Plan::draft(&pictures.painting, old.wanted, small);
-if old.size.element_product() > 4 * draft.size.element_product() { orders.push(pictures.order(top, draft, false)); } } }
-let share = (MOST_PIXELS / 2.0 / total(&wishes)).min(1.0);
+            let draft = Plan::draft(&pictures.painting, old.wanted, small);
+            if old.size.element_product() > 4 * draft.size.element_product() {
+                orders.push(pictures.order(top, draft, false));
+            }
+        }
+    }
+    let share = (MOST_PIXELS / 2.0 / total(&wishes)).min(1.0);
+    // What is in view comes first, and the rest is left for a later call.
+    wishes.sort_by_key(|it| !it.2.is_in_view);
+    let mut is_urgent = false;
     for (top, pictures, wish) in wishes {
+        if is_urgent && !wish.is_in_view {
+            break;
+        }
+        let before = orders.len();
         let pixels = if share < 1.0 {
             wish.pixels.min(Budget::FULL.pixels) * share
         } else {
@@ -145,6 +156,7 @@ let share = (MOST_PIXELS / 2.0 / total(&wishes)).min(1.0);
             },
             &mut orders,
         );
+        is_urgent |= wish.is_in_view && orders.len() > before;
     }
     orders
 }
@@ -302,7 +314,10 @@ impl Pictures {
                     let covered = Rect::new(Vec2::ZERO, plan.size.as_vec2())
                         .transformed(wanted * plan.pixel_from_painting.inverse());
                     // Very far in, rounding can hide that a picture which was made for this view covers it.
-is_for_this_zoom(*plan) && (plan.wanted == wanted && covered.intersects(seen) || seen.is_empty() || covered.union(seen) == covered)
+                    is_for_this_zoom(*plan)
+                        && (plan.wanted == wanted && covered.intersects(seen)
+                            || seen.is_empty()
+                            || covered.union(seen) == covered)
                 });
         if !has_it {
             let area = window

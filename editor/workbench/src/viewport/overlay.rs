@@ -123,7 +123,7 @@ pub fn hover(view: &View, pointer: Vec2, painter: &mut Painter) {
     }
 }
 
-/// Draws a shape's outline. Returns false for anything else, or if it has too many points.
+/// Draws a shape's outline. Returns false for anything else, for text, or if it has too many points.
 fn trace(
     view: &View,
     slot: Slot,
@@ -139,7 +139,9 @@ fn trace(
     else {
         return false;
     };
-    let Some(left) = knots_left.checked_sub(geometry.path.knots().count()) else {
+    // Lines around its letters would hide what a text looks like.
+    let left = knots_left.checked_sub(geometry.path.knots().count());
+    let Some(left) = left.filter(|_| view.tab.graph()[slot].node.as_text().is_none()) else {
         return false;
     };
     *knots_left = left;

@@ -145,7 +145,11 @@ impl<'a, 'tx> Converter<'a, 'tx> {
                 .report(0.6 + 0.3 * element.original.range().start as f32 / length as f32)?;
             let is_whole = self.fidelity == Fidelity::Whole;
             let converted = match products.get(&element.plain.id()) {
-                Some(_) if is_whole && (element.plain.has_attribute(KEPT_ATTRIBUTE) || element.is_translated()) => {
+                Some(_)
+                    if is_whole
+                        && (element.plain.has_attribute(KEPT_ATTRIBUTE)
+                            || element.is_translated()) =>
+                {
                     Err(Stop::Unfit)
                 }
                 Some(node) => self.node(node, Context { element, ..context }),

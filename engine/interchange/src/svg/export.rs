@@ -48,7 +48,7 @@ fn make(
     }
     let graph = Graph::new(document);
     let page = page(&graph);
-    let mut notes = losses(&graph, writer::keeps_locks(document.root()));
+    let mut notes = losses(&graph, writer::is_from_inkscape(document.root()));
     for (_, placed) in graph.iter() {
         if placed
             .node

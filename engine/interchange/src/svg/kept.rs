@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine2, DVec2};
-use maquette_scene::{Blend, Node as SceneNode, Value};
+use maquette_scene::{Artwork, Blend, Node as SceneNode, Value};
 use rustc_hash::FxHashSet;
 use usvg::roxmltree::{Attribute, Node};
 
@@ -100,6 +100,26 @@ pub fn fragment(source: &Source, element: Element) -> Fragment {
         source: format!("<svg{declarations} width=\"{width}\" height=\"{height}\">{body}</svg>"),
         transform: Affine2::from_cols_array(&[a, b, c, d, e, f].map(|it| it as f32)),
     }
+}
+
+/// The lists of font families that the text of a piece of artwork asks for.
+pub fn artwork_fonts(artwork: &Artwork) -> Vec<String> {
+    let source = Some(&artwork.source)
+        .filter(|it| it.contains("<text"))
+        .and_then(|it| xml::parse(it));
+    let font_of = |element: Node| {
+        let mut declarations = element.attribute("style").unwrap_or_default().rsplit(';');
+        let declared = declarations.find_map(|it| it.strip_prefix("font-family:"));
+        declared
+            .or(element.attribute("font-family"))
+            .filter(|&it| it != "inherit")
+            .map(str::to_owned)
+    };
+    let elements = source.iter().flat_map(|it| it.descendants());
+    let spans = elements.filter(|&it| matches!(tag(it), Some("text" | "tspan" | "textPath")));
+    spans
+        .filter_map(|span| span.ancestors().find_map(font_of))
+        .collect()
 }
 
 /// The blend mode of an element of the restyled drawing.

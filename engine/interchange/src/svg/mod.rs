@@ -27,7 +27,7 @@ use std::{io, thread};
 pub use export::{draft, drawing_page, export, losses};
 use glam::{Affine2, Mat2, Vec2, vec2};
 pub use import::{artwork_as_shapes, import};
-pub use kept::PREFIX;
+pub use kept::{PREFIX, artwork_fonts};
 use maquette_geom::Rect;
 pub use painting::Painting;
 pub use writer::{draw_artwork, draw_shapes};

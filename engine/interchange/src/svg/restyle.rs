@@ -159,8 +159,8 @@ impl<'a, 'input> Writer<'a, 'input> {
         outer: Context,
         out: &mut String,
     ) -> Result<(), usvg::Error> {
-        let Some(name) = tag(element).filter(|&name| name != "style" && name != "script") else {
-            if tag(element).is_none() && role == Role::Original {
+        let Some(name) = tag(element).filter(|&name| is_styled(name)) else {
+            if tag(element) != Some("style") && role == Role::Original {
                 self.copier.node(element, out);
             }
             return Ok(());
@@ -191,6 +191,17 @@ impl<'a, 'input> Writer<'a, 'input> {
         if !matches!(name, "linearGradient" | "radialGradient" | "pattern") {
             self.transform(element, role, [&outer, &context], &mut attributes)?;
         }
+        // These elements have attributes of their own that are named as two of CSS's transforms are.
+        let namesake = match name {
+            "feDisplacementMap" => "scale",
+            "text" | "tspan" | "tref" | "textPath" => "rotate",
+            _ => "",
+        };
+        attributes.extend(
+            element
+                .attribute(namesake)
+                .map(|value| (namesake, value.into())),
+        );
         if name == "use" && self.names.has_variables {
             self.copy_target(&context, &mut attributes)?;
         }
@@ -463,6 +474,11 @@ fn groups_by_id(tree: &usvg::Tree) -> FxHashMap<&str, &usvg::Group> {
         }));
     }
     groups
+}
+
+/// Whether an element's attributes can be properties. An animation's `fill` is not.
+fn is_styled(name: &str) -> bool {
+    !matches!(name, "style" | "script" | "set") && !name.starts_with("animate")
 }
 
 pub fn is_shape(name: &str) -> bool {

@@ -191,12 +191,13 @@ impl Element<'_> {
     }
 
     /// Whether what it shows depends on the reader's language.
-pub fn is_translated(self) -> bool {
-let has_language = |it: Node| it.has_attribute("systemLanguage");
-has_language(self.original) || !self.is_container() && self.original.children().any(has_language)
-}
+    pub fn is_translated(self) -> bool {
+        let has_language = |it: Node| it.has_attribute("systemLanguage");
+        has_language(self.original)
+            || !self.is_container() && self.original.children().any(has_language)
+    }
 
-/// Whether its children are in the space of its own group in usvg's tree.
+    /// Whether its children are in the space of its own group in usvg's tree.
     pub fn is_container(self) -> bool {
         matches!(tag(self.original), Some("g" | "a")) || self.original.parent_element().is_none()
     }

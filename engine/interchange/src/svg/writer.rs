@@ -12,7 +12,7 @@ use maquette_geom::Rect;
 use maquette_scene::{Artwork, Graph, Kind, Node, PIXELS_PER_METRE, Placed, Slot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::kept::keeps_locks;
+pub use self::kept::is_from_inkscape;
 use super::{
     ANCHOR_ATTRIBUTE, DEEPEST, is_even, pictures,
     syntax::{Matrix, Number, Pair},

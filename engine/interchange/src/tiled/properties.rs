@@ -49,7 +49,7 @@ pub fn write(fields: &Fields, owner: &str, notes: &mut Notes) -> Option<Element>
     let values = fields
         .keys()
         .map(String::as_str)
-        .filter(|key| !key.starts_with(PREFIX));
+        .filter(|key| !key.starts_with(PREFIX) && !key.starts_with(crate::SVG_PREFIX));
     for key in values.chain(holders.iter().copied()) {
         if fields.get(key) == Some(&Value::None) && kept_type(fields, key) != Some("color") {
             let place = || format!("`{key}` of “{owner}”");

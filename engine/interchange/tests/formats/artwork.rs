@@ -23,6 +23,7 @@ const DEFINITIONS: &str = r##"<defs>
     <filter id="drop" width="2" height="2"><feDropShadow dx="20" dy="9" stdDeviation="3" flood-color="#00f"/></filter>
     <filter id="built" width="2" height="2"><feFlood flood-opacity=".5"/><feComposite in2="SourceGraphic" operator="in"/>
       <feGaussianBlur stdDeviation="3"/><feOffset dx="9" dy="9" result="a"/><feComposite in="SourceGraphic" in2="a"/></filter>
+    <filter id="rough"><feTurbulence baseFrequency=".05"/><feDisplacementMap in="SourceGraphic" scale="30"/></filter>
     <filter id="turn"><feColorMatrix type="hueRotate" values="90"/></filter>
     <marker id="tip" markerWidth="5" markerHeight="5"><rect width="9" height="9" fill="red"/></marker>
 </defs>"##;
@@ -91,7 +92,8 @@ fn a_drawing_looks_the_same_after_any_number_of_round_trips() {
         (r##"<path id="arc" d="M20 200Q200 0 380 200" fill="none"/><text id="it" font-family="Inter" font-size="40"><textPath href="#arc" startOffset="20%">Along it</textPath></text>"##.to_owned(), "Text"),
         (r#"<text id="it" y="90" font-family="Inter" font-size="60">Two <tspan fill="red">inks</tspan></text>"#.to_owned(), "Artwork"),
         (format!(r#"<g fill="url(#dots)" transform="scale(2)">{}</g>"#, square("")), "Artwork"),
-        (square(r#"mask="url(#fade)" opacity=".8""#), "Artwork"),
+        (square(r#"mask="url(#fade)" opacity=".8""#), "Artwork"), (square(r#"filter="url(#rough)""#), "Artwork"),
+(r#"<text id="it" y="90" font-family="Inter" font-size="60" rotate="30">Tilt</text>"#.to_owned(), "Artwork"),
 (square(r#"fill="red" filter="url(#built)""#), "Shape"),
 (square(r#"fill="red" style="filter: blur(2px) drop-shadow(9px 9px 3px blue)""#), "Shape"),
         (square(r#"clip-path="url(#word)""#), "Artwork"),

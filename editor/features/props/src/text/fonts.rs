@@ -1,6 +1,7 @@
 //! Choosing among the installed fonts, and noticing that one is missing.
 
-use maquette_scene::{Document, Placed, Value};
+use maquette_interchange::artwork_fonts;
+use maquette_scene::{Document, Kind, Placed, Value};
 use maquette_text::fonts;
 use maquette_ui::Ui;
 use maquette_workbench::{
@@ -61,6 +62,19 @@ pub fn fonts_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComm
 }
 
 pub fn check_font(_: &Document, placed: &Placed) -> Option<Problem> {
+    if let Kind::Artwork(artwork) = &placed.node.kind {
+        let wanted = artwork_fonts(artwork);
+        let font = wanted.iter().find_map(|font| fonts::missing(font))?;
+        let what =
+            format!("needs the font “{font}”, which is not installed, so another stands in for it");
+        return Some(Problem::of_node(
+            placed,
+            Severity::Warning,
+            "missing_font",
+            &what,
+            None,
+        ));
+    }
     let font = fonts::missing(&placed.node.as_text()?.font)?;
     let what = format!(
         "needs the font “{font}”, which is not installed. It keeps its look until it is edited"

@@ -16,7 +16,7 @@ fn square() -> Harness {
 #[test]
 fn a_pencil_loop_becomes_a_closed_shape_of_few_points() {
     let mut app = Harness::scene("prop", &[]);
-    app.keys("Shift+P");
+    app.keys("N");
     let middle = app.editor.viewpoint().unwrap().rect().centre();
     let on_rim = |step: u32| (middle + Vec2::from_angle(TAU * step as f32 / 90.0) * 120.0).round();
     app.move_to(on_rim(0));

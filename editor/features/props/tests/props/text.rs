@@ -9,7 +9,7 @@ use crate::{harness::Harness, px};
 /// A new prop, in which some words have been typed at the origin.
 fn typing(words: &str) -> Harness {
     let mut app = Harness::scene("prop", &[]);
-    app.keys("Shift+T");
+    app.keys("Alt+T");
     app.click_at(Button::Left, px(0.0, 0.0));
     app.type_text(words);
     app
@@ -78,7 +78,7 @@ fn a_double_click_selects_a_word_to_type_over() {
 #[test]
 fn a_drag_makes_a_box_that_wraps() {
     let mut app = Harness::scene("prop", &[]);
-    app.keys("Shift+T");
+    app.keys("Alt+T");
     app.drag_between(px(-60.0, 40.0), px(60.0, -40.0));
     app.type_text("words that are too long for one line of it");
     assert!(
@@ -117,7 +117,7 @@ fn text_on_a_circle_is_centred_on_its_top() {
 fn text_stands_upright_on_a_wall() {
     let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
     let cube = app.bounds("Cube");
-    app.keys("Shift+T");
+    app.keys("Alt+T");
     app.click_at(Button::Left, cube.centre().with_y(cube.min.y));
     app.type_text("Exit");
     let place = app.node("Exit").world_from_node;

@@ -15,7 +15,6 @@ use crate::{
     tree::Branch,
 };
 
-
 impl Converter<'_, '_> {
     /// A group's effects, and the shapes that clip it. The context is that of its children.
     pub(super) fn effects(

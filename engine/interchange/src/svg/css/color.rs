@@ -130,10 +130,16 @@ impl Colors {
     }
 }
 
-/// A colour as `#rrggbbaa`. One that sRGB does not reach is clipped, as browsers do.
+/// A colour as `#rrggbb`, which every program reads, or with its alpha if it needs that. One that
+/// sRGB does not reach is clipped, as browsers do.
 pub fn hex(color: DynamicColor) -> String {
     let [red, green, blue, alpha] = color.to_alpha_color::<Srgb>().to_rgba8().to_u8_array();
-    format!("#{red:02x}{green:02x}{blue:02x}{alpha:02x}")
+    let opaque = format!("#{red:02x}{green:02x}{blue:02x}");
+    if alpha == u8::MAX {
+        opaque
+    } else {
+        format!("{opaque}{alpha:02x}")
+    }
 }
 
 /// A name, a hexadecimal colour, or a function with commas. The `color` crate lacks the spelling

@@ -107,20 +107,33 @@ impl Writer<'_> {
         }
         self.attribute("color-interpolation-filters", "sRGB");
         self.text.push('>');
-        let body = if compositing.blur > 0.0 { "body" } else { "SourceGraphic" };
-if compositing.blur > 0.0 {
-self.text.push_str(&format!("<feGaussianBlur stdDeviation=\"{}\" result=\"body\"/>", self.length(compositing.blur)));
-}
-// Programs that do not know `feDropShadow` draw nothing at all of an element that has one.
-if let Some(shadow) = compositing.shadow {
-self.text.push_str(&format!("<feGaussianBlur in=\"{body}\" stdDeviation=\"{}\"/><feOffset", self.length(shadow.blur)));
-self.lengths(["dx", "dy"], shadow.offset * Vec2::new(1.0, -1.0));
-self.text.push_str(r#" result="cast"/><feFlood"#);
-self.color(["flood-color", "flood-opacity"], shadow.color);
-self.text.push_str(r#"/><feComposite in2="cast" operator="in" result="shadow"/>"#);
-self.text.push_str(&format!(r#"<feMerge><feMergeNode in="shadow"/><feMergeNode in="{body}"/></feMerge>"#));
-}
-self.text.push_str("</filter>\n");
+        let body = if compositing.blur > 0.0 {
+            "body"
+        } else {
+            "SourceGraphic"
+        };
+        if compositing.blur > 0.0 {
+            self.text.push_str(&format!(
+                "<feGaussianBlur stdDeviation=\"{}\" result=\"body\"/>",
+                self.length(compositing.blur)
+            ));
+        }
+        // Programs that do not know `feDropShadow` draw nothing at all of an element that has one.
+        if let Some(shadow) = compositing.shadow {
+            self.text.push_str(&format!(
+                "<feGaussianBlur in=\"{body}\" stdDeviation=\"{}\"/><feOffset",
+                self.length(shadow.blur)
+            ));
+            self.lengths(["dx", "dy"], shadow.offset * Vec2::new(1.0, -1.0));
+            self.text.push_str(r#" result="cast"/><feFlood"#);
+            self.color(["flood-color", "flood-opacity"], shadow.color);
+            self.text
+                .push_str(r#"/><feComposite in2="cast" operator="in" result="shadow"/>"#);
+            self.text.push_str(&format!(
+                r#"<feMerge><feMergeNode in="shadow"/><feMergeNode in="{body}"/></feMerge>"#
+            ));
+        }
+        self.text.push_str("</filter>\n");
         Some(id)
     }
 

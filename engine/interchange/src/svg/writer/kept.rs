@@ -17,7 +17,7 @@ use crate::svg::{
 const SIZE_ATTRIBUTES: [&str; 3] = ["width", "height", "viewBox"];
 
 /// Whether a document came from Inkscape, which has a way to say that something is locked.
-pub fn keeps_locks(root: &Node) -> bool {
+pub fn is_from_inkscape(root: &Node) -> bool {
     extras_of(root).is_some_and(|text| text.contains(SODIPODI) || text.contains(INKSCAPE))
 }
 
@@ -103,7 +103,7 @@ impl Writer<'_> {
                     self.copier.node(child, &mut description);
                 }
             }
-            if node.locked && keeps_locks(&self.graph[Slot::ROOT].node) {
+            if node.locked && is_from_inkscape(&self.graph[Slot::ROOT].node) {
                 let name = self.copier.qualified(SODIPODI, "sodipodi", "insensitive");
                 self.attribute(&name, "true");
             }

@@ -1,12 +1,14 @@
 //! Text, as text.
 
 use glam::Affine2;
+use maquette_scene::Slot;
 use maquette_text::{Alignment, Flow, Text, fonts};
 
-use super::Writer;
+use super::{Writer, is_from_inkscape};
 use crate::svg::{
     RIGHT_TO_LEFT, needs_direction,
-    syntax::{Data, Escaped},
+    syntax::{Data, Escaped, Number},
+    xml::SODIPODI,
 };
 
 impl Writer<'_> {
@@ -64,15 +66,24 @@ impl Writer<'_> {
                 spelled(&text.content)
             );
         }
+        // Inkscape edits the spans as lines only if it is told to, and then it places them itself.
+        let mut role = String::new();
+        if text.flow == Flow::Free && is_from_inkscape(&self.graph[Slot::ROOT].node) {
+            role = format!(
+                " {}=\"line\"",
+                self.copier.qualified(SODIPODI, "sodipodi", "role")
+            );
+            role += &format!(" style=\"line-height:{}\"", Number(text.line_height));
+        }
         for line in text
             .layout()
             .lines
             .iter()
-            .filter(|line| !line.bytes.is_empty())
+            .filter(|line| !line.bytes.is_empty() || !role.is_empty())
         {
             let (x, y) = (self.length(line.anchor.x), self.length(-line.anchor.y));
             let words = spelled(&text.content[line.bytes.clone()]);
-            content.push_str(&format!("<tspan x=\"{x}\" y=\"{y}\">{words}</tspan>"));
+            content.push_str(&format!("<tspan{role} x=\"{x}\" y=\"{y}\">{words}</tspan>"));
         }
         content
     }

@@ -14,7 +14,7 @@ use crate::{
 
 const DRAWING: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 20">
   <rect id="Plank" width="40" height="20" fill="#804000"/>
-  <text x="2" y="12">Hello</text>
+  <script>swing()</script>
 </svg>"##;
 
 fn answer_with(app: &mut Harness, name: &str) {
@@ -55,7 +55,7 @@ fn saving_counts_what_is_being_typed_and_undo_past_it_is_dirty() {
 }
 
 #[test]
-fn an_import_lists_its_losses_and_save_never_overwrites_it() {
+fn an_import_lists_its_losses_and_save_asks_before_it_overwrites_it() {
     let mut app = Harness::new();
     let path = app.path("sign.SVG");
     fs::write(&path, DRAWING).unwrap();
@@ -64,9 +64,9 @@ fn an_import_lists_its_losses_and_save_never_overwrites_it() {
     assert!(app.tree().contains("Plank") && app.shows("line 3"));
 
     app.keys("Ctrl+S");
+    assert!(app.shows("cannot hold everything"));
+    app.click("Save As…");
     assert_eq!(app.widget("File name").value, "sign.prop");
-    answer_with(&mut app, "sign.SVG");
-    assert!(app.shows("use File > Export"));
     assert_eq!(fs::read_to_string(path).unwrap(), DRAWING);
 }
 

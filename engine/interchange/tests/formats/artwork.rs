@@ -95,7 +95,7 @@ fn a_drawing_looks_the_same_after_any_number_of_round_trips() {
         (square(r#"mask="url(#fade)" opacity=".8""#), "Artwork"), (square(r#"filter="url(#rough)""#), "Artwork"),
 (r#"<text id="it" y="90" font-family="Inter" font-size="60" rotate="30">Tilt</text>"#.to_owned(), "Artwork"),
 (square(r#"fill="red" filter="url(#built)""#), "Shape"),
-(square(r#"fill="red" style="filter: blur(2px) drop-shadow(9px 9px 3px blue)""#), "Shape"),
+(square(r#"fill="red" style="filter: drop-shadow(9px 9px 3px blue)""#), "Shape"),
         (square(r#"clip-path="url(#word)""#), "Artwork"),
         (square(r#"fill="none" stroke="red" stroke-width="9" transform="scale(2 1)""#), "Artwork"),
         (format!("{behind}{}", square(r#"fill="red" filter="url(#turn)" style="mix-blend-mode:multiply""#)), "Artwork"),

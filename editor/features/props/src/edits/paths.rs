@@ -170,7 +170,7 @@ pub struct SimplifyPath;
 
 impl NamedCommand for SimplifyPath {
     fn actions() -> Vec<Action> {
-        vec![Action::new("path.simplify", "Simplify", Self).keys("Ctrl+Shift+L")]
+        vec![Action::new("path.simplify", "Simplify Path", Self).keys("Ctrl+Shift+L")]
     }
 }
 

@@ -26,7 +26,7 @@ impl Tool for TextTool {
     }
 
     fn is_offered_in(&self, workspace: Workspace) -> bool {
-        workspace != Workspace::Character
+        matches!(workspace, Workspace::Prop | Workspace::TileMap)
     }
 
     fn has_draft(&self, tab: &Tab) -> bool {

@@ -1,17 +1,10 @@
 //! The blend modes, filters and clips that a node can have as its own effects.
 
-use glam::{Mat2, Vec4, vec2};
-use maquette_geom::Color;
-use maquette_scene::{Blend, Compositing, Kind, PIXELS_PER_METRE, Shadow, Shape};
-use usvg::filtra_types::{ColorInterpolation, EdgeMode, Input, Primitive, Subregion};
+use maquette_scene::{Blend, Compositing, Kind, Shape};
 
 use super::{Context, Converter, Stop, shape::outline};
 use crate::{
-    svg::{
-        affine, is_even,
-        measure::{LONGEST_FILTER, unclipped_reach},
-        rect,
-    },
+    svg::{affine, measure::unclipped_reach},
     tree::Branch,
 };
 

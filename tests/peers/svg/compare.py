@@ -43,7 +43,12 @@ class Setup:
 
 def run(*command: str | Path) -> bool:
     try:
-        return subprocess.run(command, capture_output=True, timeout=60, check=False).returncode == 0
+        return (
+            subprocess.run(
+                command, capture_output=True, timeout=60, check=False
+            ).returncode
+            == 0
+        )
     except subprocess.TimeoutExpired:
         return False
 
@@ -64,7 +69,9 @@ def differing_share(first: Path, second: Path) -> float:
 
 def try_drawing(setup: Setup, drawing: Path, stem: Path) -> dict[str, float] | None:
     """The share of pixels that differ in each trial, or None if rsvg-convert cannot draw it."""
-    picture = {name: Path(f"{stem}.{name}.png") for pair in TRIALS.values() for name in pair}
+    picture = {
+        name: Path(f"{stem}.{name}.png") for pair in TRIALS.values() for name in pair
+    }
     prop, back = Path(f"{stem}.prop"), Path(f"{stem}.svg")
     if not run("rsvg-convert", "-z", setup.zoom, drawing, "-o", picture["rsvg"]):
         return None
@@ -75,7 +82,12 @@ def try_drawing(setup: Setup, drawing: Path, stem: Path) -> dict[str, float] | N
         view = ("--page", "--size", size, "--background", "FFFFFF")
         run(setup.program, "render", prop, "-o", picture["viewport"], *view)
     if setup.resvg:
-        fonts = ("--serif-family", setup.fallback, "--sans-serif-family", setup.fallback)
+        fonts = (
+            "--serif-family",
+            setup.fallback,
+            "--sans-serif-family",
+            setup.fallback,
+        )
         # A folder with nothing in it keeps resvg from the linked files that the others refuse.
         files = ("--resources-dir", stem.parent)
         run(setup.resvg, "-z", setup.zoom, *fonts, *files, drawing, picture["resvg"])
@@ -97,22 +109,33 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--resvg", type=Path, help="the resvg program")
     parser.add_argument("--zoom", default="1")
-    parser.add_argument("--keep", type=Path, help="an empty folder to leave the pictures in")
+    parser.add_argument(
+        "--keep", type=Path, help="an empty folder to leave the pictures in"
+    )
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
-    fallback = subprocess.check_output(["fc-match", "-f", "%{family[0]}", "sans-serif"], text=True)
+    fallback = subprocess.check_output(
+        ["fc-match", "-f", "%{family[0]}", "sans-serif"], text=True
+    )
     setup = Setup(options.program, options.resvg, options.zoom, fallback)
     drawings = sorted(options.folder.rglob("*.svg"))
-    names = [it.relative_to(options.folder).with_suffix("").as_posix() for it in drawings]
+    names = [
+        it.relative_to(options.folder).with_suffix("").as_posix() for it in drawings
+    ]
 
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        ThreadPoolExecutor(options.jobs) as pool,
+    ):
         out = options.keep or Path(scratch)
         out.mkdir(parents=True, exist_ok=True)
         jobs = {
             name: pool.submit(try_drawing, setup, drawing, out / name.replace("/", "_"))
             for name, drawing in zip(names, drawings, strict=True)
         }
-        results = {name: shares for name, job in jobs.items() if (shares := job.result())}
+        results = {
+            name: shares for name, job in jobs.items() if (shares := job.result())
+        }
 
     for name, shares in results.items():
         for trial, share in shares.items():
@@ -122,7 +145,9 @@ def main() -> None:
     for trial in next(iter(results.values())):
         report(trial, [shares[trial] for shares in results.values()])
     if setup.resvg:
-        agreed = [it for it in results.values() if it["resvg and rsvg-convert"] < MOST_SHARE]
+        agreed = [
+            it for it in results.values() if it["resvg and rsvg-convert"] < MOST_SHARE
+        ]
         trial = "viewport and rsvg-convert"
         report(f"{trial}, where resvg agrees", [shares[trial] for shares in agreed])
 

@@ -27,6 +27,8 @@ use crate::{objects, picture_meshes::with_pictures_as_meshes};
 /// The most levels that a document may have. Each node's line names all that are above it.
 const DEEPEST: usize = 256;
 
+type Build = fn(&Document, &Graph, Role, &mut Context) -> Tree;
+
 pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
     let mut nodes = graph.iter();
@@ -42,7 +44,7 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
         .any(|(_, it)| matches!(it.node.kind, Kind::Picture(_) | Kind::Artwork(_)));
     let with_cards = meshed.as_ref().filter(|_| has_cards).map(Graph::new);
     let graph = with_cards.as_ref().unwrap_or(&graph);
-    let (document, build): (_, fn(&Document, &Graph, Role, &mut Context) -> Tree) = match &meshed {
+    let (document, build): (_, Build) = match &meshed {
         None => (document, flat::build),
         Some(meshed) => (meshed, spatial::build),
     };

@@ -88,7 +88,7 @@ fn the_viewport_the_holding_preview_and_the_png_export_agree() {
         // The white page is the one flat path whose fill is white, and says where the prop is.
         let items =
             (0..view.render_scene.slot_count()).filter_map(|slot| view.render_scene.item(slot));
-        let page = items.filter(|it| {
+        let mut page = items.filter(|it| {
             matches!(
                 it.body,
                 Body::Path {
@@ -98,7 +98,7 @@ fn the_viewport_the_holding_preview_and_the_png_export_agree() {
                 }
             )
         });
-        let world_from_prop = page.last().unwrap().world_from_local;
+        let world_from_prop = page.next_back().unwrap().world_from_local;
         assert_colors(&screen, |at| {
             view.viewpoint
                 .project(world_from_prop.transform_point3(at))

@@ -22,3 +22,6 @@ pub const RESOLVE: &str = include_str!("resolve.wgsl");
 
 /// What benchmarks compare the scene shader with.
 pub const FLOOR: &str = include_str!("floor.wgsl");
+
+/// Bends the vertices of a skinned mesh.
+pub const SKIN: &str = include_str!("skin.wgsl");

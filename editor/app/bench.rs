@@ -4,6 +4,7 @@
 mod booleans;
 mod bulk;
 mod cases;
+mod clips;
 mod level;
 mod lights;
 mod report;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use glam::{UVec2, Vec3};
 use maquette_geom::Color;
-use maquette_scene::FileError;
+use maquette_scene::{Clip, FileError};
 use maquette_ui::{Density, Theme};
 use maquette_workbench::settings::load_theme;
 
@@ -86,6 +86,15 @@ pub enum Command {
     },
     /// Draw a file to a PNG
     Render(RenderOptions),
+    /// Draw every frame of a prop's clips to one PNG, with a JSON list of the frames beside it
+    Sheet {
+        file: PathBuf,
+        #[arg(short, long, value_name = "OUT.png")]
+        output: PathBuf,
+        /// Only the clip of this name
+        #[arg(long, value_name = "NAME")]
+        clip: Option<String>,
+    },
     /// Play a script of commands, input and screenshots, with no window
     Run {
         #[arg(value_name = "SCRIPT.ron")]
@@ -256,6 +265,12 @@ pub struct RenderOptions {
     /// Show the page of an SVG drawing or a Tiled map, from edge to edge
     #[arg(long, conflicts_with_all = ["ui", "camera"])]
     pub page: bool,
+    /// Show the clips of this name, or take this pose
+    #[arg(long, value_name = "NAME")]
+    pub clip: Option<String>,
+    /// The moment of the clip, in seconds
+    #[arg(long, value_name = "S", requires = "clip", default_value = "0", allow_negative_numbers = true, value_parser = parse_time)]
+    pub time: f32,
     /// Draw the whole editor, not the scene alone
     #[arg(long)]
     pub ui: bool,
@@ -333,4 +348,12 @@ fn parse_scale(text: &str) -> Result<f32, String> {
         .ok()
         .filter(|scale| (0.25..=8.0).contains(scale));
     scale.ok_or_else(|| "write a number from 0.25 to 8".to_owned())
+}
+
+fn parse_time(text: &str) -> Result<f32, String> {
+    let time = text
+        .parse()
+        .ok()
+        .filter(|time| (0.0..=Clip::LONGEST).contains(time));
+    time.ok_or_else(|| "write a number of seconds from 0 to 1000000".to_owned())
 }

@@ -19,6 +19,7 @@ pub fn registry() -> &'static Registry {
         maquette_feature_terrain::register(&mut registry);
         maquette_feature_walkmesh::register(&mut registry);
         maquette_feature_lighting::register(&mut registry);
+        maquette_feature_animate::register(&mut registry);
         maquette_feature_kotor::register(&mut registry);
         registry
     });

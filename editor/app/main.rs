@@ -8,6 +8,7 @@
 mod bake;
 mod bench;
 mod cli;
+mod clips;
 mod compile;
 mod convert;
 mod features;
@@ -96,6 +97,9 @@ fn run(cli: Cli) -> Outcome {
         }
         Some(Command::Solve { level, memory }) => {
             puzzle::solve(formats, &level.file, level.level, memory, level.json)
+        }
+        Some(Command::Sheet { file, output, clip }) => {
+            clips::write_sheet(formats, &file, &output, clip.as_deref(), cli.output)
         }
         Some(Command::Terrain(command)) => terrain::run(formats, command),
         Some(Command::Walkmesh(command)) => walkmeshes::run(formats, command, cli.output),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use maquette_draw::{
     Body, Clipped, Damage, Fonts, Frame, Item, Motion, Primitive, RenderScene, SceneView, Shading,
     ViewId,
@@ -24,6 +24,7 @@ use maquette_workbench::{
 
 use crate::{
     cli::RenderOptions,
+    clips::Namesakes,
     convert::read_and_warn,
     outcome::{Answer, Outcome, say},
     output::OutputOptions,
@@ -56,6 +57,16 @@ pub fn run(
         .transpose()?;
     let size = (options.size.as_vec2() * options.scale).round().as_uvec2();
     let graph = Graph::new(&document);
+    let clips = options
+        .clip
+        .as_deref()
+        .map(|name| Namesakes::find(&document, &graph, name));
+    let clips = clips
+        .transpose()
+        .map_err(|cause| FileError::new(&options.file, cause))?;
+    let graph = clips
+        .as_ref()
+        .map_or(graph, |clips| clips.graph_at(&document, options.time));
     let background = &mut theme.canvas.colors.background;
     *background = options
         .background
@@ -80,6 +91,9 @@ pub fn run(
                 .run(&name, "")
                 .map_err(|cause| format!("cannot show the mode `{mode}`: {cause}"))?;
         }
+        if let Some((clips, name)) = clips.as_ref().zip(options.clip.as_ref()) {
+            show_clip(&mut driver, clips, name, options.time)?;
+        }
         renderer.render(&driver.editor.frame())?;
     } else {
         let camera = match &options.camera {
@@ -95,7 +109,13 @@ pub fn run(
                     size.as_vec2(),
                 )
             }
-            None => camera_for(&document, &graph, size.as_vec2()),
+            None => {
+                let hull = clips.map_or_else(
+                    || graph.hull(Slot::ROOT).collect(),
+                    |clips| clips.hull(&document),
+                );
+                camera_for(&document, &graph, hull, size.as_vec2())
+            }
         };
         let viewpoint = Viewpoint::new(camera, Rect::new(Vec2::ZERO, size.as_vec2()));
         let mut render_scene = render_scene_for(formats.registry, &graph, viewpoint);
@@ -121,6 +141,30 @@ pub fn run(
     golden.map_or(Ok(Answer::Yes), |golden| {
         compare(&document, &picture, &golden, &options.output)
     })
+}
+
+/// Has the editor show a moment: in Animate mode if the clip is the document's own, and otherwise in the player.
+fn show_clip(
+    driver: &mut HeadlessDriver,
+    clips: &Namesakes,
+    name: &str,
+    time: f32,
+) -> Result<(), String> {
+    let name = ron::to_string(name).map_err(|error| error.to_string())?;
+    if clips.is_editable() {
+        driver.run("clip.edit", &name)?;
+        driver.run("clip.go_to", &format!("{time:?}"))?;
+    } else if clips.duration() > 0.0 {
+        driver.run("clip.choose", &name)?;
+        driver.run(
+            "clip.seek",
+            &format!("{:?}", (time / clips.duration()).min(1.0)),
+        )?;
+    } else {
+        driver.run("character.take_pose", &name)?;
+    }
+    driver.rest();
+    Ok(())
 }
 
 /// The view through one of a document's cameras. A camera also goes by the name of the node that it hangs
@@ -174,9 +218,9 @@ fn camera_on(document: &Document, page: Rect, size: Vec2) -> Camera {
 
 /// The camera that frames a document. A puzzle is pixel art, so while it fits it is magnified by a
 /// whole number and lies on whole pixels.
-fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
+fn camera_for(document: &Document, graph: &Graph, hull: Vec<Vec3>, size: Vec2) -> Camera {
     let mut camera = home_camera(document);
-    camera.frame(graph.hull(Slot::ROOT), size, FILL);
+    camera.frame(hull, size, FILL);
     if document.workspace() != Workspace::TileMap {
         return camera;
     }

@@ -8,7 +8,7 @@ use maquette_shell::{DriverError, HeadlessDriver};
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
 use super::{
-    booleans, bulk, level, lights, scenes, scripts, terrain,
+    booleans, bulk, clips, level, lights, scenes, scripts, terrain,
     trial::{Events, Trial},
     walkmeshes,
 };
@@ -182,6 +182,18 @@ pub const CASES: &[Case] = &[
         summary: "dragging one of those solids among N lamps",
         usual_size: 256,
         prepare: |driver, count, _| level::drag_in(driver, lights::field(count)).map(Trial::Frames),
+    },
+    Case {
+        name: "drag-key",
+        summary: "dragging one key of a clip that has N, all in view",
+        usual_size: 10_000,
+        prepare: |driver, keys, _| clips::drag_key(driver, keys),
+    },
+    Case {
+        name: "play-skin",
+        summary: "a frame of a clip that bends a skin of N vertices",
+        usual_size: 5_000,
+        prepare: |driver, vertices, _| clips::play_skin(driver, vertices),
     },
     Case {
         name: "sculpt",

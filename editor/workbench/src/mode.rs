@@ -4,13 +4,14 @@ use std::{any::Any, fmt};
 
 use glam::Vec3;
 use maquette_draw::Icon;
-use maquette_scene::{Address, Node, Slot, Workspace};
+use maquette_scene::{Address, Node, Slot, Transaction, Workspace};
 use maquette_ui::Ui;
 
 use crate::{
     command::AnyCommand,
     edit::{Edit, describe},
     error::Reason,
+    states::States,
     tab::Tab,
     tool::{Tool, View},
     tooling::{SNAP_TARGETS, Tooling},
@@ -93,6 +94,14 @@ pub trait Mode: Any + Sync {
     fn edits_walkmeshes(&self) -> bool {
         false
     }
+
+    /// Whether the tab's graph shows the document in a [pose](Self::pose), and not as it is.
+    fn poses(&self) -> bool {
+        false
+    }
+
+    /// Poses a copy of the document. It is called after each change to the document, and by [`Tab::pose_again`].
+    fn pose(&self, _states: &States, _tx: &mut Transaction) {}
 
     /// Prepares the active tab, which has just changed to this mode.
     fn entered(&self, _bench: &mut Workbench) {}

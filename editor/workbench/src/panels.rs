@@ -102,7 +102,7 @@ pub trait Canvas: Sync {
     /// Updates the scene from the document. `rect` is where the canvas's widget is.
     fn update(&self, bench: &mut Workbench, rect: Rect);
 
-    /// The scene, if the canvas is shown. `rect` is where its widget is, if that is declared.
+    /// The scene, if the canvas is shown and is not only painted. `rect` is where its widget is, if that is declared.
     fn scene<'a>(
         &self,
         bench: &'a Workbench,

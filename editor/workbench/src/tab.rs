@@ -12,8 +12,8 @@ use std::{
 use maquette_draw::{Item, RenderScene};
 use maquette_geom::Camera;
 use maquette_scene::{
-    Bake, ChangeSet, Concealed, Document, Graph, History, Placed, Project, Resource, Selection,
-    Slot, Version, Workspace,
+    Bake, ChangeSet, Changes, Concealed, Document, Graph, History, Placed, PosedCopy, Project,
+    Resource, Selection, Slot, Version, Workspace,
 };
 
 use self::steps::Steps;
@@ -52,6 +52,8 @@ pub struct Tab {
     history: History,
     steps: Steps,
     selection: Selection,
+    /// What the graph follows in place of the document, while the mode poses it.
+    posed: Option<PosedCopy>,
     graph: Graph,
     scene_sync: SceneSync,
     analysis: Analysis,
@@ -92,6 +94,7 @@ impl Tab {
             history,
             steps: Steps::default(),
             selection: Selection::default(),
+            posed: None,
             graph,
             scene_sync: SceneSync::new(registry),
             analysis: Analysis::new(registry),
@@ -127,6 +130,18 @@ impl Tab {
 
     pub fn document(&self) -> &Document {
         self.history.document()
+    }
+
+    /// The document as the graph has it. That differs from the real one while the mode [poses](crate::mode::Mode::poses) it.
+    pub fn shown_document(&self) -> &Document {
+        shown(&self.history, &self.posed)
+    }
+
+    /// Has the mode pose the document again, after something that its pose depends on has changed.
+    pub fn pose_again(&mut self) {
+        if self.posed.is_some() || self.tooling.mode.poses() {
+            self.show(Changes::default());
+        }
     }
 
     pub fn history(&self) -> &History {
@@ -195,6 +210,7 @@ impl Tab {
     pub fn show_as(&mut self, workspace: Workspace) {
         self.stop_preview();
         self.tooling.move_to(self.registry, workspace);
+        self.pose_again();
         self.tell_hooks(|hook, tab| hook.workspace_changed(tab));
         self.outline.set_view(if workspace == Workspace::Character {
             TreeView::Joints
@@ -254,7 +270,12 @@ impl Tab {
     /// The fields that everything selected has.
     pub fn common(&self) -> &Common {
         self.summaries.common.get_or_init(|| {
-            Common::of(self.registry, self.document(), &self.graph, &self.selection)
+            Common::of(
+                self.registry,
+                self.shown_document(),
+                &self.graph,
+                &self.selection,
+            )
         })
     }
 
@@ -354,7 +375,9 @@ impl Tab {
 
     /// Hides some types of node.
     pub fn conceal(&mut self, concealed: Concealed) {
-        let touched = self.graph.conceal(self.history.document(), concealed);
+        let touched = self
+            .graph
+            .conceal(shown(&self.history, &self.posed), concealed);
         self.follow(&touched);
         self.forget_summaries();
     }
@@ -436,8 +459,7 @@ impl Tab {
             return;
         }
         self.stop_preview();
-        let touched = self.graph.update(self.history.document(), &changes);
-        self.follow(&touched);
+        self.show(changes);
         let exists = |address: &&_| self.graph.find(address).is_some();
         if !self.selection.iter().all(|address| exists(&address)) {
             self.selection = self.selection.iter().filter(exists).cloned().collect();
@@ -446,11 +468,27 @@ impl Tab {
         self.tell_hooks(|hook, tab| hook.document_changed(tab));
     }
 
+    /// Brings the graph up to date with the document's changes, and with the mode's pose.
+    fn show(&mut self, mut changes: Changes) {
+        let (document, mode) = (self.history.document(), self.tooling.mode);
+        if mode.poses() {
+            let posed = self.posed.get_or_insert_with(|| PosedCopy::new(document));
+            posed.update(document, &mut changes, |tx| mode.pose(&self.states, tx));
+        } else if let Some(posed) = self.posed.take() {
+            posed.end(&mut changes);
+        }
+        let touched = self
+            .graph
+            .update(shown(&self.history, &self.posed), &changes);
+        self.follow(&touched);
+        self.forget_summaries();
+    }
+
     fn follow(&mut self, touched: &[Slot]) {
         self.scene_sync.follow(&self.graph, touched);
         let checked = Checked {
             formats: &self.file.formats,
-            document: self.history.document(),
+            document: shown(&self.history, &self.posed),
             graph: &self.graph,
             file: self.file.origin.path(),
         };
@@ -460,4 +498,10 @@ impl Tab {
     fn forget_summaries(&mut self) {
         self.summaries = Summaries::default();
     }
+}
+
+fn shown<'a>(history: &'a History, posed: &'a Option<PosedCopy>) -> &'a Document {
+    posed
+        .as_ref()
+        .map_or(history.document(), PosedCopy::document)
 }

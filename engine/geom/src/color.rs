@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr, sync::LazyLock};
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 /// Red, green and blue in sRGB, then an alpha that they are not multiplied by.
@@ -42,20 +42,29 @@ impl Color {
 
     /// From channels in linear light, as glTF and MTL files hold them. Alpha is linear either way.
     pub fn from_linear(linear: Vec4) -> Self {
-        let encode = |light: f32| match light {
+        Self::from_unit(Self::encoded(linear.truncate()).extend(linear.w))
+    }
+
+    /// The sRGB encoding of linear light, with no rounding.
+    pub fn encoded(linear: Vec3) -> Vec3 {
+        linear.map(|light| match light {
             ..=0.003_130_8 => light * 12.92,
             _ => 1.055 * light.powf(2.4_f32.recip()) - 0.055,
-        };
-        Self::from_unit(linear.truncate().map(encode).extend(linear.w))
+        })
+    }
+
+    /// The linear light of sRGB-encoded channels from 0 to 1.
+    pub fn decoded(encoded: Vec3) -> Vec3 {
+        encoded.map(|channel| match channel {
+            ..=0.040_45 => channel / 12.92,
+            _ => ((channel + 0.055) / 1.055).powf(2.4).min(1.0),
+        })
     }
 
     /// Channels between 0 and 1, in linear light.
     pub fn to_linear(self) -> Vec4 {
         static DECODED: LazyLock<[f32; 256]> = LazyLock::new(|| {
-            std::array::from_fn(|level| match level as f32 / 255.0 {
-                channel @ ..=0.040_45 => channel / 12.92,
-                channel => ((channel + 0.055) / 1.055).powf(2.4).min(1.0),
-            })
+            std::array::from_fn(|level| Color::decoded(Vec3::splat(level as f32 / 255.0)).x)
         });
         let [red, green, blue, _] = self.0.map(|level| DECODED[usize::from(level)]);
         Vec4::new(red, green, blue, f32::from(self.alpha()) / 255.0)

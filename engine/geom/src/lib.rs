@@ -46,7 +46,7 @@ pub use elements::{Element, Elements};
 pub use frustum::Frustum;
 pub use ik::{Bend, TwoBones};
 pub use lamp::{Cone, Falloff, Lamp, Source};
-pub use mesh::{Influence, Mapping, MeshError, Morph, TriMesh};
+pub use mesh::{Deformation, Influence, Mapping, MeshError, Morph, TriMesh};
 pub use outlining::Dash;
 pub use path::{Contour, Knot, Path, PathBuilder, Segment, distance_to_segment};
 pub use path_geometry::{Cap, FillRule, Join, PathGeometry, Pen, Tessellation};

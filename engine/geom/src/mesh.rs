@@ -11,7 +11,11 @@ use std::{fmt, sync::Arc};
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
 
 use self::cache::Cache;
-pub use self::{mapping::Mapping, morph::Morph, skin::Influence};
+pub use self::{
+    mapping::Mapping,
+    morph::Morph,
+    skin::{Deformation, Influence},
+};
 use crate::{Aabb, Bvh, Color, Frustum, Ray};
 
 /// Indexed triangles, anticlockwise from the front, and any lines and points on the same vertices.

@@ -5,6 +5,7 @@
 
 mod anchor;
 mod draft;
+mod fades;
 mod format;
 mod gltf;
 mod godot;
@@ -25,6 +26,7 @@ mod piece;
 mod plan;
 mod png;
 mod raster;
+pub mod sprite_sheet;
 mod svg;
 mod tiled;
 mod tree;

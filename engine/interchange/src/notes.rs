@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use maquette_scene::{Address, Document, Graph, Kind, Node, NodeId, ResourceId};
+use maquette_scene::{Document, Graph, Kind, Node, NodeId, ResourceId};
 
 use crate::gltf;
 
@@ -115,13 +115,7 @@ impl Notes {
 
     /// Notes the clips of a document and of its instances, for a format in which nothing moves.
     pub fn add_clips(&mut self, document: &Document, graph: &Graph) {
-        let instances = graph
-            .iter()
-            .filter(|(_, placed)| matches!(placed.node.kind, Kind::Instance(_)));
-        let holders = instances.map(|(_, placed)| placed.address.clone());
-        let holders = [Address::root()].into_iter().chain(holders);
-        let clips = holders.flat_map(|holder| document.clips_of(&holder));
-        for name in BTreeSet::from_iter(clips.map(|clip| &clip.name)) {
+        for name in BTreeSet::from_iter(document.all_clips(graph).map(|(_, clip)| &clip.name)) {
             self.add("Clips and poses were left out; glTF keeps them", || {
                 format!("“{name}”")
             });

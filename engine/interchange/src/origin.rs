@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 use maquette_scene::{
-    Address, Clip, Document, Easing, EditError, Keys, Node, NodeId, Resource, Transaction, Value,
+    Address, Channel, Clip, Document, EditError, Key, Node, NodeId, Track, Transaction, Value,
 };
 
 /// The fields of the root that say where its origin is in the model's own world, in metres.
@@ -62,21 +62,14 @@ pub fn restore(tx: &mut Transaction) -> Result<(), EditError> {
     for top in &tops {
         tx.rigging(|tx| tx.edit(top, |node| node.transform.translation += origin))?;
     }
-    let clips = tx.resources().filter_map(|(id, resource)| match resource {
-        Resource::Clip(clip) => Some((id, Clip::clone(clip))),
-        _ => None,
-    });
-    for (id, mut clip) in Vec::from_iter(clips) {
-        for track in (clip.tracks.iter_mut()).filter(|track| tops.contains(&track.target)) {
-            // Each value of a cubic track lies between two slopes.
-            let (first, step) = if track.easing == Easing::Cubic {
-                (1, 3)
-            } else {
-                (0, 1)
-            };
-            if let Keys::Position(keys) = &mut track.keys {
-                (keys.iter_mut().skip(first).step_by(step)).for_each(|key| *key += origin);
-            }
+    for (id, mut clip) in Vec::from_iter(tx.clips().map(|(id, clip)| (id, Clip::clone(clip)))) {
+        let moves_a_top =
+            |track: &&mut Track| track.channel == Channel::Position && tops.contains(&track.target);
+        for track in clip.tracks.iter_mut().filter(moves_a_top) {
+            *track = track.mapped(|key| Key {
+                value: key.value + origin.extend(0.0),
+                ..key.clone()
+            });
         }
         tx.set_resource(id, clip.into());
     }

@@ -30,17 +30,29 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
 
 /// The PNG file of what is on a page, or why there can be none.
 pub fn picture(graph: &Graph, page: Rect) -> Result<Vec<u8>, String> {
-    let Some(mut pixmap) = raster::blank(page) else {
+    pixmap(graph, page)?
+        .encode_png()
+        .map_err(|error| format!("cannot draw it: {error}"))
+}
+
+/// A clear picture as large as a page, or why there can be none.
+pub fn blank(page: Rect) -> Result<Pixmap, String> {
+    raster::blank(page).ok_or_else(|| {
         let size = page.size();
-        return Err(format!(
+        format!(
             "at {PIXELS_PER_METRE} px to the metre it would be {} × {} px, and the most is \
              {LONGEST_SIDE} px a side and {MOST_MEGAPIXELS} megapixels: scale the drawing down",
             size.x, size.y
-        ));
-    };
+        )
+    })
+}
+
+/// The pixels of what is on a page, or why there can be none.
+pub fn pixmap(graph: &Graph, page: Rect) -> Result<Pixmap, String> {
+    let mut pixmap = blank(page)?;
     let cannot_draw = |cause: &dyn Display| format!("cannot draw it: {cause}");
     draw(graph, page, &mut pixmap).map_err(|cause| cannot_draw(&cause))?;
-    pixmap.encode_png().map_err(|error| cannot_draw(&error))
+    Ok(pixmap)
 }
 
 fn draw(graph: &Graph, page: Rect, pixmap: &mut Pixmap) -> Result<(), &'static str> {

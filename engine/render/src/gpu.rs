@@ -76,6 +76,7 @@ pub struct Gpu {
     pub time_in_driver: Cell<Duration>,
     /// Whether a shader can read a multisampled texture. On OpenGL, wgpu leaves it blank.
     pub can_read_samples: bool,
+    pub can_compute: bool,
     /// The work of the frame in progress.
     pub stats: Stats,
     /// Only while a benchmark asks for one.
@@ -137,6 +138,7 @@ impl Gpu {
             is_software,
             refines_gradually: false,
             time_in_driver: Cell::default(),
+            can_compute: abilities.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS),
             can_read_samples: info.backend != wgpu::Backend::Gl,
             stats: Stats::default(),
             stopwatch: None,

@@ -34,6 +34,14 @@ pub enum Pipeline {
     Shadow(ShadowPass),
 }
 
+/// The entry points of `skin.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kernel {
+    SmoothVertices,
+    FlatTriangles,
+    Tangents,
+}
+
 /// What is drawn into a shadow map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ShadowPass {
@@ -99,6 +107,7 @@ impl Quality {
 pub struct Pipelines {
     device: wgpu::Device,
     made: FxHashMap<Pipeline, wgpu::RenderPipeline>,
+    kernels: FxHashMap<Kernel, wgpu::ComputePipeline>,
     /// By name.
     shaders: FxHashMap<&'static str, wgpu::ShaderModule>,
     /// One for each [`Group`].
@@ -112,6 +121,7 @@ impl Pipelines {
         Self {
             device: device.clone(),
             made: FxHashMap::default(),
+            kernels: FxHashMap::default(),
             shaders: FxHashMap::default(),
             layouts: Group::ALL.map(|group| group.layout(device)),
             samplers: FxHashMap::default(),
@@ -167,6 +177,29 @@ impl Pipelines {
         &self.made[&pipeline]
     }
 
+    pub fn kernel(&mut self, kernel: Kernel) -> &wgpu::ComputePipeline {
+        self.kernels.entry(kernel).or_insert_with(|| {
+            let entry_point = Some(match kernel {
+                Kernel::SmoothVertices => "smooth_vertices",
+                Kernel::FlatTriangles => "flat_triangles",
+                Kernel::Tangents => "tangents",
+            });
+            self.device
+                .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                    label: entry_point,
+                    layout: None,
+                    module: module(
+                        &self.device,
+                        &mut self.shaders,
+                        ("skin", maquette_shaders::SKIN),
+                    ),
+                    entry_point,
+                    compilation_options: Default::default(),
+                    cache: None,
+                })
+        })
+    }
+
     /// The buffers are the globals, the instances and the patterns.
     pub fn bind_scene(&self, buffers: [&wgpu::Buffer; 3]) -> wgpu::BindGroup {
         let resources = buffers.map(wgpu::Buffer::as_entire_binding);
@@ -216,14 +249,7 @@ impl Pipelines {
 
     fn make(&mut self, pipeline: Pipeline) -> wgpu::RenderPipeline {
         let recipe = pipeline.recipe();
-        let (name, source) = pipeline.shader();
-        let module = &*self.shaders.entry(name).or_insert_with(|| {
-            self.device
-                .create_shader_module(wgpu::ShaderModuleDescriptor {
-                    label: Some(name),
-                    source: wgpu::ShaderSource::Wgsl(source.into()),
-                })
-        });
+        let module = module(&self.device, &mut self.shaders, pipeline.shader());
         let groups = recipe
             .groups
             .iter()
@@ -305,6 +331,20 @@ impl Pipelines {
         };
         self.device.create_render_pipeline(&descriptor)
     }
+}
+
+/// The shader with a name, which is compiled from its source the first time.
+fn module<'a>(
+    device: &wgpu::Device,
+    shaders: &'a mut FxHashMap<&'static str, wgpu::ShaderModule>,
+    (name, source): (&'static str, &'static str),
+) -> &'a wgpu::ShaderModule {
+    shaders.entry(name).or_insert_with(|| {
+        device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(name),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        })
+    })
 }
 
 /// Draws nothing with one pipeline that has not been used yet, because drivers put off compiling

@@ -1,17 +1,22 @@
-//! Transforms and morph weights over time.
+//! Animations and named poses.
 //!
 //! A clip keeps no pose of its own: playing one writes the nodes' transforms, through their joints.
 
-use std::{
-    ops::{Add, Mul},
-    sync::Arc,
-};
+mod channel;
+mod keys;
+mod tracing;
+mod track;
 
-use glam::{Quat, Vec3, Vec4};
-use maquette_geom::Transform;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Address, Document, EditError, Kind, NodeId, Resource, Transaction};
+pub use self::{
+    channel::Channel,
+    keys::{Easing, Key, Keys},
+    track::Track,
+};
+use crate::{Address, Document, EditError, NodeId, Resource, ResourceId, Transaction};
 
 /// An animation or, if it takes no time, a named pose.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,75 +25,84 @@ pub struct Clip {
     pub name: String,
     /// All that it moves.
     pub tracks: Vec<Track>,
+    /// The moments that a game is told of, in order of time.
+    pub events: Vec<ClipEvent>,
+    /// Whether a game plays it over and over.
+    pub loops: bool,
+    /// The frames in a second. Keys are put on frames, and a sprite sheet has a picture of each.
+    pub frame_rate: u16,
+    /// Whether it was made or changed in this editor. Exports follow the curves of such a clip with
+    /// keys of their own, and pass the keys of any other through.
+    pub is_edited: bool,
 }
 
-/// One part of one node's transform, or one of its morph weights.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Track {
-    /// Within the clip's own file. A track whose node has gone does nothing.
-    pub target: Address,
-    /// What happens between keys.
-    pub easing: Easing,
-    /// In seconds, from zero or later, never falling.
-    pub times: Vec<f32>,
-    /// The values.
-    pub keys: Keys,
-}
-
-/// One to a time or, in a [cubic](Easing::Cubic) track, three: the slope in, the value and the
-/// slope out.
+/// A named moment of a clip, such as a footstep.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Keys {
-    /// Places in the parent.
-    Position(Vec<Vec3>),
-    /// Turns in the parent.
-    Rotation(Vec<Quat>),
-    /// Scales.
-    Scale(Vec<Vec3>),
-    /// The weights of a morph target.
-    Morph {
-        /// The target's name.
-        name: String,
-        /// Its weights.
-        weights: Vec<f32>,
-    },
-}
-
-/// How a track goes from one key to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Easing {
-    /// It holds each key until the next.
-    Step,
-    /// It goes at an even pace.
-    #[default]
-    Linear,
-    /// It follows a Hermite spline.
-    Cubic,
+#[serde(deny_unknown_fields)]
+pub struct ClipEvent {
+    /// In seconds.
+    pub time: f32,
+    /// What the game knows it by.
+    pub name: String,
 }
 
 impl Clip {
+    /// The latest time that a key or an event can have, in seconds.
+    pub const LONGEST: f32 = 1e6;
+    /// The frame rate that a clip starts with.
+    pub const USUAL_FRAME_RATE: u16 = 30;
+    /// The highest frame rate that a clip can have.
+    pub const HIGHEST_FRAME_RATE: u16 = 240;
+
+    /// A clip that has nothing but tracks, at the [frame rate that they suggest](Self::likely_frame_rate).
+    pub fn new(name: impl Into<String>, tracks: Vec<Track>) -> Self {
+        let clip = Self {
+            name: name.into(),
+            tracks,
+            events: Vec::new(),
+            loops: false,
+            frame_rate: Self::USUAL_FRAME_RATE,
+            is_edited: false,
+        };
+        Self {
+            frame_rate: clip.likely_frame_rate(),
+            ..clip
+        }
+    }
+
+    /// The first of the common frame rates at which all its keys lie on frames, or else the usual one.
+    pub fn likely_frame_rate(&self) -> u16 {
+        let fits = |&rate: &u16| {
+            let rate = f32::from(rate);
+            self.tracks
+                .iter()
+                .flat_map(Track::times)
+                .all(|time| (time - (time * rate).round() / rate).abs() <= Key::SAME_TIME)
+        };
+        [Self::USUAL_FRAME_RATE, 24, 25, 60, 50, 32, 48, 120]
+            .into_iter()
+            .find(fits)
+            .unwrap_or(Self::USUAL_FRAME_RATE)
+    }
+
     /// The joints at these addresses, as they stand now.
     pub fn of_pose(name: &str, document: &Document, joints: &[Address]) -> Self {
-        let tracks = joints.iter().filter_map(|target| {
-            let Transform {
-                translation,
-                rotation,
-                ..
-            } = document.resolve(target)?.transform;
-            let keys = [
-                Keys::Position(vec![translation]),
-                Keys::Rotation(vec![rotation]),
-            ];
-            Some(keys.map(|keys| Track {
-                target: target.clone(),
-                easing: Easing::Linear,
-                times: vec![0.0],
-                keys,
-            }))
+        let tracks = joints.iter().flat_map(|target| {
+            [Channel::Position, Channel::Rotation]
+                .into_iter()
+                .filter_map(|channel| {
+                    let key = Key::new(0.0, channel.read(document, target)?, Easing::Linear);
+                    Some(Track::new(target.clone(), channel, [key]))
+                })
         });
+        Self::new(name, tracks.collect())
+    }
+
+    /// The same clip with other tracks.
+    pub fn with_tracks(&self, tracks: Vec<Track>) -> Self {
         Self {
-            name: name.to_owned(),
-            tracks: tracks.flatten().collect(),
+            tracks,
+            ..self.clone()
         }
     }
 
@@ -100,189 +114,121 @@ impl Clip {
                 ..track.clone()
             })
         };
-        Self {
-            name: self.name.clone(),
-            tracks: self.tracks.iter().filter_map(moved).collect(),
-        }
+        self.with_tracks(self.tracks.iter().filter_map(moved).collect())
     }
 
-    /// In seconds.
+    /// The time of its last key or event, in seconds.
     pub fn duration(&self) -> f32 {
-        let ends = self.tracks.iter().filter_map(|track| track.times.last());
-        ends.fold(0.0, |longest, &end| end.max(longest))
+        let keys = self
+            .tracks
+            .iter()
+            .filter_map(|track| Some(track.keys.last()?.time));
+        keys.chain(self.events.last().map(|event| event.time))
+            .fold(0.0, f32::max)
     }
 
-    /// Whether it takes no time.
+    /// Whether it is a named pose. An animation that has only just been started is not.
     pub fn is_pose(&self) -> bool {
-        self.duration() == 0.0
+        !self.is_edited && self.duration() == 0.0
+    }
+
+    /// The time of a frame, in seconds.
+    pub fn time_of(&self, frame: f32) -> f32 {
+        frame / f32::from(self.frame_rate)
+    }
+
+    /// The frame at a time. It has a fraction if the time is between two.
+    pub fn frame_at(&self, time: f32) -> f32 {
+        time * f32::from(self.frame_rate)
+    }
+
+    /// The track that moves one channel of a node. Of several, the last is the one that shows.
+    pub fn track(&self, target: &Address, channel: &Channel) -> Option<&Track> {
+        self.tracks
+            .iter()
+            .rfind(|track| track.moves(target, channel))
     }
 
     /// Checks what playing it relies on.
     pub fn check(&self) -> Result<(), &'static str> {
-        self.tracks.iter().try_for_each(Track::check)
+        self.check_changes_since(None)
     }
 
+    /// Like [`check`](Self::check), but it takes the keys that it shares with a valid earlier version to be right.
+    pub fn check_changes_since(&self, earlier: Option<&Self>) -> Result<(), &'static str> {
+        if !(1..=Self::HIGHEST_FRAME_RATE).contains(&self.frame_rate) {
+            Err("its frame rate must be from 1 to 240")
+        } else if !are_in_order(self.events.iter().map(|event| event.time)) {
+            Err("its events need times that start at zero or later and never fall")
+        } else {
+            let mut earlier = earlier.into_iter().flat_map(|clip| &clip.tracks);
+            self.tracks
+                .iter()
+                .try_for_each(|track| track.check_changes_since(earlier.next()))
+        }
+    }
+
+    /// Roughly the memory that it shares with no other clip.
     pub(crate) fn bytes(&self) -> usize {
-        let of_track = |track: &Track| size_of::<Track>() + track.times.len() * 20;
+        let of_track = |track: &Track| size_of::<Track>() + track.keys.unshared_bytes();
         self.tracks.iter().map(of_track).sum()
     }
 }
 
-impl Track {
-    /// Writes this track's part of a transform. Beyond its ends, a track holds still.
-    pub fn apply(&self, time: f32, transform: &mut Transform) {
-        match &self.keys {
-            Keys::Position(keys) => {
-                transform.translation = self.sample(time, |key| keys[key], Vec3::lerp)
-            }
-            Keys::Rotation(keys) => {
-                let unit = |key: Vec4| Quat::from_vec4(key.normalize_or(Vec4::W));
-                let slerp = |from, to, along| unit(from).slerp(unit(to), along).into();
-                transform.rotation = unit(self.sample(time, |key| Vec4::from(keys[key]), slerp));
-            }
-            Keys::Scale(keys) => {
-                // Clips hide things by scaling them to nothing, which a transform cannot do.
-                let scale = self.sample(time, |key| keys[key], Vec3::lerp);
-                transform.scale = scale.abs().max(Vec3::splat(1e-6)).copysign(scale);
-            }
-            Keys::Morph { .. } => {}
-        }
-    }
-
-    /// The name and the weight of the morph target that this track moves, if it moves one.
-    pub fn morph_at(&self, time: f32) -> Option<(&str, f32)> {
-        let Keys::Morph { name, weights } = &self.keys else {
-            return None;
-        };
-        Some((
-            name,
-            self.sample(time, |key| weights[key], glam::FloatExt::lerp),
-        ))
-    }
-
-    fn sample<T>(&self, time: f32, key: impl Fn(usize) -> T, mix: impl Fn(T, T, f32) -> T) -> T
-    where
-        T: Add<Output = T> + Mul<f32, Output = T>,
-    {
-        let value = |index| {
-            key(if self.easing == Easing::Cubic {
-                3 * index + 1
-            } else {
-                index
-            })
-        };
-        let next = self.times.partition_point(|&at| at <= time);
-        let last = next.saturating_sub(1);
-        if next == 0 || next == self.times.len() {
-            return value(last);
-        }
-        let span = self.times[next] - self.times[last];
-        let along = (time - self.times[last]) / span;
-        match self.easing {
-            Easing::Step => value(last),
-            Easing::Linear => mix(value(last), value(next), along),
-            Easing::Cubic => {
-                let (rise, left) = (along * along * (3.0 - 2.0 * along), 1.0 - along);
-                value(last) * (1.0 - rise)
-                    + value(next) * rise
-                    + key(3 * last + 2) * (span * along * left * left)
-                    + key(3 * next) * (-span * along * along * left)
-            }
-        }
-    }
-
-    fn check(&self) -> Result<(), &'static str> {
-        let (count, is_finite) = match &self.keys {
-            Keys::Position(keys) | Keys::Scale(keys) => {
-                (keys.len(), keys.iter().all(|key| key.is_finite()))
-            }
-            Keys::Rotation(keys) => (keys.len(), keys.iter().all(|key| key.is_finite())),
-            Keys::Morph { weights, .. } => {
-                (weights.len(), weights.iter().all(|key| key.is_finite()))
-            }
-        };
-        let keys_per_time = if self.easing == Easing::Cubic { 3 } else { 1 };
-        let in_order =
-            self.times.is_sorted() && self.times.iter().all(|time| (0.0..=1e6).contains(time));
-        if self.times.is_empty() || !in_order {
-            Err("a track needs times that start at zero or later and never fall")
-        } else if count != keys_per_time * self.times.len() {
-            Err("a track needs one key for each time, or three if it is cubic")
-        } else if !is_finite {
-            Err("a track's keys must be finite numbers")
-        } else {
-            Ok(())
-        }
-    }
-}
-
 impl Document {
-    /// The clips and poses of the file that an instance links to or, given the root, of this one.
-    pub fn clips_of(&self, holder: &Address) -> impl Iterator<Item = &Arc<Clip>> + use<'_> {
-        let resources = self.file_of(holder).into_iter().flat_map(Self::resources);
-        resources.filter_map(|(_, resource)| match resource {
+    /// The document's own clips and poses.
+    pub fn clips(&self) -> impl Iterator<Item = (ResourceId, &Arc<Clip>)> {
+        self.resources()
+            .filter_map(|(id, _)| Some((id, self.clip(id)?)))
+    }
+
+    /// The clip or pose with an id.
+    pub fn clip(&self, id: ResourceId) -> Option<&Arc<Clip>> {
+        match self.resource(id)? {
             Resource::Clip(clip) => Some(clip),
             _ => None,
-        })
+        }
+    }
+
+    /// The clips and poses of the file that an instance links to or, given the root, of this one.
+    pub fn clips_of(&self, holder: &Address) -> impl Iterator<Item = &Arc<Clip>> + use<'_> {
+        let clips = self.file_of(holder).into_iter().flat_map(Self::clips);
+        clips.map(|(_, clip)| clip)
     }
 }
 
 impl Transaction<'_> {
     /// Puts nodes where one of the [clips of `holder`](Document::clips_of) has them at a time.
     pub fn play(&mut self, holder: &Address, clip: &Clip, time: f32) -> Result<(), EditError> {
+        let is_pose = clip.is_pose();
         for tracks in clip.tracks.chunk_by(|a, b| a.target == b.target) {
             let address = holder.join(&tracks[0].target);
-            let Some(node) = self.resolve(&address) else {
+            if self.resolve(&address).is_none() {
                 continue;
-            };
-            let mut transform = node.transform;
-            tracks
+            }
+            let stays = is_pose && self.stays_when_posed(&address);
+            let tracks = tracks
                 .iter()
-                .for_each(|track| track.apply(time, &mut transform));
-            // Where a skeleton stands is no part of its pose.
-            if clip.is_pose()
-                && self.is_root_joint(&address)
-                && let Kind::Joint(joint) = &node.kind
-                && !joint.slides()
-            {
-                transform.translation = node.transform.translation;
-            }
-            self.pose(&address, transform)?;
-            for (name, weight) in tracks.iter().filter_map(|track| track.morph_at(time)) {
-                self.set_morph_weight(&address, name, weight.into())?;
-            }
+                .filter(|track| !(stays && track.channel == Channel::Position));
+            self.posing(|tx| {
+                tx.edit(&address, |node| {
+                    tracks.for_each(|track| track.channel.write(track.value_at(time), node));
+                })
+            })?;
         }
         Ok(())
     }
+
+    /// Plays several clips together, in the order that [`Document::all_clips`] gives them. One that
+    /// has a key which no node can take, such as one far out of range, is played as far as that key's track.
+    pub fn play_all(&mut self, clips: &[(Address, Arc<Clip>)], time: f32) {
+        for (holder, clip) in clips.iter().rev() {
+            _ = self.play(holder, clip, time);
+        }
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn x_at(easing: Easing, keys: &[f32], time: f32) -> f32 {
-        let keys = Keys::Position(keys.iter().map(|&x| Vec3::X * x).collect());
-        let track = Track {
-            target: Address::root(),
-            easing,
-            times: vec![1.0, 3.0],
-            keys,
-        };
-        track.check().unwrap();
-        let mut transform = Transform::IDENTITY;
-        track.apply(time, &mut transform);
-        transform.translation.x
-    }
-
-    #[test]
-    fn each_easing_goes_between_its_keys_and_holds_beyond_them() {
-        let at = |easing, keys: &[f32]| [0.0, 1.5, 3.0, 9.0].map(|time| x_at(easing, keys, time));
-        assert_eq!(at(Easing::Step, &[2.0, 6.0]), [2.0, 2.0, 6.0, 6.0]);
-        assert_eq!(at(Easing::Linear, &[2.0, 6.0]), [2.0, 3.0, 6.0, 6.0]);
-        // With the slopes of the straight line, a cubic is that line.
-        assert_eq!(
-            at(Easing::Cubic, &[0.0, 2.0, 2.0, 2.0, 6.0, 0.0]),
-            [2.0, 3.0, 6.0, 6.0]
-        );
-    }
+fn are_in_order(mut times: impl Iterator<Item = f32>) -> bool {
+    let later = |earlier: f32, time: f32| (earlier..=Clip::LONGEST).contains(&time).then_some(time);
+    times.try_fold(0.0, later).is_some()
 }

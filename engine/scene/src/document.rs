@@ -274,7 +274,7 @@ impl Document {
             .find_map(|depth| self.file_at(&instances[..depth])?.resource(id))
     }
 
-    /// The resources worth saving: every material and tile set, every clip that moves something, and
+    /// The resources worth saving: every material and tile set, every clip that was edited or moves something, and
     /// whatever else something refers to.
     pub fn resources_in_use(&self) -> BTreeSet<ResourceId> {
         let mut used = BTreeSet::new();
@@ -292,10 +292,13 @@ impl Document {
                 | Resource::Bake(_)
                 | Resource::Classes(_)
                 | Resource::Opaque { .. } => true,
-                Resource::Clip(clip) => clip
-                    .tracks
-                    .iter()
-                    .any(|track| self.nodes.contains_key(&track.target.outermost())),
+                Resource::Clip(clip) => {
+                    clip.is_edited
+                        || clip
+                            .tracks
+                            .iter()
+                            .any(|track| self.nodes.contains_key(&track.target.outermost()))
+                }
                 _ => used.contains(&id),
             };
             if is_wanted {

@@ -20,21 +20,24 @@ pub(crate) struct Copies {
     skinned: Vec<NodeId>,
 }
 
-/// The tracks that move copies, by the id and the name of the clip that each came from.
+/// The tracks that move copies, by the id and the name of the clip that each came from. They are held
+/// in a copy of that clip.
 #[derive(Default)]
-pub(crate) struct CopiedTracks(BTreeMap<(ResourceId, String), Vec<Track>>);
+pub(crate) struct CopiedTracks(BTreeMap<(ResourceId, String), Clip>);
 
 impl CopiedTracks {
     /// Adds a track for each one in the source's clips that moves something that has been copied.
     pub fn gather(&mut self, source: &Document, copies: &Copies) {
-        for (id, clip) in clips(source) {
+        for (id, clip) in source.clips() {
             for track in &clip.tracks {
                 if let Some(target) = copies.address(&track.target) {
-                    let tracks = self.0.entry((id, clip.name.clone())).or_default();
-                    tracks.push(Track {
-                        target,
-                        ..track.clone()
-                    });
+                    let copy = self.0.entry((id, clip.name.clone()));
+                    copy.or_insert_with(|| clip.with_tracks(Vec::new()))
+                        .tracks
+                        .push(Track {
+                            target,
+                            ..track.clone()
+                        });
                 }
             }
         }
@@ -42,14 +45,14 @@ impl CopiedTracks {
 
     /// Adds the tracks to the clips that they came from, which are made if they are not there.
     pub fn add_to(self, tx: &mut Transaction) {
-        for ((id, name), tracks) in self.0 {
+        for ((id, name), clip) in self.0 {
             match tx.resource(id) {
                 Some(Resource::Clip(known)) if known.name == name => {
-                    let tracks = [known.tracks.clone(), tracks].concat();
-                    tx.set_resource(id, Clip { name, tracks }.into());
+                    let tracks = [known.tracks.clone(), clip.tracks].concat();
+                    tx.set_resource(id, known.with_tracks(tracks).into());
                 }
-                Some(_) => _ = tx.add_resource(Clip { name, tracks }.into()),
-                None => tx.set_resource(id, Clip { name, tracks }.into()),
+                Some(_) => _ = tx.add_resource(clip.into()),
+                None => tx.set_resource(id, clip.into()),
             }
         }
     }
@@ -242,11 +245,11 @@ impl Transaction<'_> {
     }
 
     /// Gives each track the target that `moved` has for it, if any.
-    pub fn retarget_clips(&mut self, moved: impl Fn(&Address) -> Option<Address>) {
-        for (id, clip) in clips(self) {
-            let mut clip = Clip::clone(&clip);
+    pub fn retarget_clips(&mut self, moved: impl Fn(&Track) -> Option<Address>) {
+        for (id, mut clip) in Vec::from_iter(self.clips().map(|(id, clip)| (id, Clip::clone(clip))))
+        {
             for track in &mut clip.tracks {
-                track.target = moved(&track.target).unwrap_or(track.target.clone());
+                track.target = moved(track).unwrap_or(track.target.clone());
             }
             self.set_resource(id, clip.into());
         }
@@ -280,14 +283,4 @@ impl Transaction<'_> {
         adopted.insert(id, here);
         here
     }
-}
-
-fn clips(document: &Document) -> Vec<(ResourceId, Arc<Clip>)> {
-    let clips = document
-        .resources()
-        .filter_map(|(id, resource)| match resource {
-            Resource::Clip(clip) => Some((id, clip.clone())),
-            _ => None,
-        });
-    clips.collect()
 }

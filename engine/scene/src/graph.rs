@@ -4,6 +4,7 @@
 //! result as building the graph again.
 
 mod baked;
+mod clips;
 mod concealed;
 mod drawable;
 mod look;

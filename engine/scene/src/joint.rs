@@ -99,22 +99,9 @@ impl Joint {
                     * about(axis, twist, self.twist)
             }
             JointKind::Universal => {
-                let secondary = self.secondary_axis.reject_from_normalized(axis).normalize();
-                let bone = axis.cross(secondary);
-                let pointing = from_rest * bone;
-                let (across, along) = (-pointing.dot(secondary), pointing.dot(bone));
-                let off_pole = across.hypot(along);
-                let primary_angle = if off_pole < 1e-6 {
-                    0.0
-                } else {
-                    across.atan2(along)
-                };
-                about(axis, primary_angle, self.primary)
-                    * about(
-                        secondary,
-                        pointing.dot(axis).atan2(off_pole),
-                        self.secondary,
-                    )
+                let ([_, second_axis], [primary, secondary]) =
+                    (self.universal_axes(), self.universal_angles(from_rest));
+                about(axis, primary, self.primary) * about(second_axis, secondary, self.secondary)
             }
             JointKind::Prismatic => {
                 let rail = self.rest_rotation * axis;
@@ -139,6 +126,74 @@ impl Joint {
                 ..requested
             }
         }
+    }
+
+    /// Widens its limits just enough to allow a pose. If no joint of its kind could, it becomes free.
+    pub fn admit(&mut self, pose: Transform) {
+        let allows = |joint: &Self| {
+            let held = joint.clamp(pose);
+            let reach = 1e-5 * (1.0 + pose.translation.length());
+            held.translation.abs_diff_eq(pose.translation, reach)
+                && [held.rotation, -held.rotation]
+                    .iter()
+                    .any(|turn| turn.abs_diff_eq(pose.rotation, 2e-5))
+        };
+        if allows(self) {
+            return;
+        }
+        let axis = self.axis.normalize_or(Vec3::Y);
+        let from_rest = self.rest_rotation.inverse() * pose.rotation;
+        let (swing, twist) = split(from_rest, axis);
+        let mut wider = self.clone();
+        match self.kind {
+            JointKind::Hinge => widen(&mut wider.hinge, twist),
+            JointKind::Ball => {
+                wider.swing = self
+                    .swing
+                    .max(2.0 * swing.xyz().length().atan2(swing.w.abs()));
+                widen(&mut wider.twist, twist);
+            }
+            JointKind::Universal => {
+                let [primary, secondary] = self.universal_angles(from_rest);
+                widen(&mut wider.primary, primary);
+                widen(&mut wider.secondary, secondary);
+            }
+            JointKind::Prismatic => {
+                let distance =
+                    (pose.translation - self.rest_position).dot(self.rest_rotation * axis);
+                wider.travel = [self.travel[0].min(distance), self.travel[1].max(distance)];
+            }
+            JointKind::Fixed | JointKind::Free => {}
+        }
+        if allows(&wider) && wider.check().is_ok() {
+            *self = wider;
+        } else {
+            self.kind = JointKind::Free;
+        }
+    }
+
+    /// A universal joint's two axes, at right angles and of length 1.
+    fn universal_axes(&self) -> [Vec3; 2] {
+        let axis = self.axis.normalize_or(Vec3::Y);
+        [
+            axis,
+            self.secondary_axis.reject_from_normalized(axis).normalize(),
+        ]
+    }
+
+    /// The angles about a universal joint's two axes that point its bone as a turn from rest does.
+    fn universal_angles(&self, from_rest: Quat) -> [f32; 2] {
+        let [axis, secondary] = self.universal_axes();
+        let bone = axis.cross(secondary);
+        let pointing = from_rest * bone;
+        let (across, along) = (-pointing.dot(secondary), pointing.dot(bone));
+        let off_pole = across.hypot(along);
+        let primary = if off_pole < 1e-6 {
+            0.0
+        } else {
+            across.atan2(along)
+        };
+        [primary, pointing.dot(axis).atan2(off_pole)]
     }
 
     /// A joint of a kind, with the default limits, that rests at a pose.
@@ -247,10 +302,20 @@ fn split(rotation: Quat, axis: Vec3) -> (Quat, f32) {
 }
 
 /// An angle outside its range goes to the end that is nearer around the circle.
-fn limit(angle: f32, [least, greatest]: [f32; 2]) -> f32 {
+fn limit(angle: f32, range @ [least, greatest]: [f32; 2]) -> f32 {
+    nearest_turn(angle, range).clamp(least, greatest)
+}
+
+fn widen(range: &mut [f32; 2], angle: f32) {
+    let angle = nearest_turn(angle, *range);
+    *range = [range[0].min(angle), range[1].max(angle)];
+}
+
+/// An angle, give or take whole turns, as near to the middle of a range as it can be.
+fn nearest_turn(angle: f32, [least, greatest]: [f32; 2]) -> f32 {
     let middle = least.midpoint(greatest);
     let from_middle = (angle - middle + PI).rem_euclid(TAU) - PI;
-    (middle + from_middle).clamp(least, greatest)
+    middle + from_middle
 }
 
 #[cfg(test)]

@@ -61,6 +61,14 @@ impl Document {
         })
     }
 
+    /// Whether a named pose leaves a node's position alone. Where a skeleton stands is no part of its pose.
+    pub fn stays_when_posed(&self, address: &Address) -> bool {
+        let slides = self
+            .resolve(address)
+            .is_some_and(|node| node.joint().is_some_and(Joint::slides));
+        self.is_root_joint(address) && !slides
+    }
+
     /// Whether a node is a joint with no joint above it.
     pub fn is_root_joint(&self, address: &Address) -> bool {
         self.resolve(address)
@@ -72,9 +80,12 @@ impl Document {
 impl Transaction<'_> {
     /// Sets a transform as far as the node's joint allows, even if that is a root.
     pub fn pose(&mut self, address: &Address, transform: Transform) -> Result<(), EditError> {
-        self.intending(Intent::Pose, |tx| {
-            tx.edit(address, |node| node.transform = transform)
-        })
+        self.posing(|tx| tx.edit(address, |node| node.transform = transform))
+    }
+
+    /// Runs edits in which no joint that is moved takes its rest pose along, not even a root.
+    pub fn posing<T>(&mut self, edits: impl FnOnce(&mut Self) -> T) -> T {
+        self.intending(Intent::Pose, edits)
     }
 
     /// Runs edits in which every joint that is moved takes its rest pose along.

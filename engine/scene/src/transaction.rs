@@ -208,6 +208,28 @@ impl<'a> Transaction<'a> {
         }
     }
 
+    /// Makes some edits, and also returns a patch of what they replaced.
+    pub(crate) fn noting<T>(&mut self, edits: impl FnOnce(&mut Self) -> T) -> (T, Patch) {
+        let (result, undo) = self.apart(edits);
+        self.undo.absorb(undo.clone());
+        (result, undo)
+    }
+
+    /// Makes some edits to learn their result, and takes them back.
+    pub fn trial<T>(&mut self, edits: impl FnOnce(&mut Self) -> T) -> T {
+        let (result, mut undo) = self.apart(edits);
+        undo.apply(self.document);
+        self.anchor_ids = AnchorIds::default();
+        result
+    }
+
+    /// Makes some edits, and notes what they replace in a patch of their own.
+    fn apart<T>(&mut self, edits: impl FnOnce(&mut Self) -> T) -> (T, Patch) {
+        let earlier = std::mem::take(self.undo);
+        let result = edits(self);
+        (result, std::mem::replace(self.undo, earlier))
+    }
+
     /// Adds a resource, and returns its new id.
     pub fn add_resource(&mut self, resource: Resource) -> ResourceId {
         let id = loop {

@@ -18,7 +18,7 @@ impl Transaction<'_> {
         }
         let unpacked =
             |part: &Address| (copies.get(&part.outermost())?).address(&part.within_outermost()?);
-        self.retarget_clips(unpacked);
+        self.retarget_clips(|track| unpacked(&track.target));
         self.redirect_references(unpacked)?;
         tracks.add_to(self);
         Ok(())

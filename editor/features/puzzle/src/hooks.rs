@@ -26,7 +26,7 @@ use crate::{
     ghost::update_tile_ghost,
     lifting::LiftedCells,
     palette::{PALETTE, TilePalette},
-    preview::playing::current_play_mut,
+    preview::playing::{current_play, current_play_mut, follow_player},
     state::{TileModeState, active_level},
 };
 
@@ -78,6 +78,9 @@ impl ViewportHook for PuzzleHooks {
 
     fn paint_over(&self, view: &View, painter: &mut Painter) {
         wires::paint(view, painter);
+        current_play(view.tab)
+            .into_iter()
+            .for_each(|play| play.paint_ripples(view, painter));
     }
 
     fn focus(&self, tab: &Tab) -> Option<Slot> {
@@ -97,6 +100,12 @@ impl AppHook for PuzzleHooks {
         {
             out.push(command);
             input.is_claimed = true;
+        }
+        let rect = bench.viewport_rect();
+        if let Some(tab) = bench.tab_mut()
+            && current_play_mut(tab).is_some_and(|play| play.advance(now))
+        {
+            follow_player(tab, rect);
         }
         if let Some(play) = bench.tab_mut().and_then(current_play_mut) {
             let command = play.handle(now, input.event, input.claim_game_key());

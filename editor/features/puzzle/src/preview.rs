@@ -4,12 +4,13 @@ pub mod commands;
 pub mod controls;
 pub mod playing;
 pub mod solving;
+mod tween;
 
 use std::{collections::VecDeque, path::PathBuf, time::Duration};
 
-use glam::{Affine3A, IVec2, Vec3};
+use glam::{Affine3A, IVec2, Vec2, Vec3};
 use maquette_draw::RenderScene;
-use maquette_geom::Camera;
+use maquette_geom::{Camera, Color};
 use maquette_puzzle::{
     Direction, Event, EventKind, Input, PieceId, PieceKind, Terrain, World,
     documents::{Level, terrain_of},
@@ -24,13 +25,17 @@ use maquette_workbench::{
     commands::{history::Undo, select::SelectNone},
     preview::{Game, Preview},
     registry::Registry,
-    scene_sync::SceneSync,
+    scene_sync::{SceneSync, items},
     tab::Tab,
-    tool::Tool,
+    tool::{Tool, View},
     tools::watch::Watch,
+    viewport::painter::Painter,
 };
 
-use self::controls::Controls;
+use self::{
+    controls::Controls,
+    tween::{Look, Tween},
+};
 use crate::{
     panels::play::{banner_ui, play_ui},
     preview::commands::{TogglePlay, UndoStep},
@@ -40,6 +45,7 @@ use crate::{
 const REPEAT: Duration = Duration::from_millis(180);
 /// How many pixels higher a carried piece is drawn.
 const CARRIED: f32 = 2.0;
+const RIPPLES: Color = Color::rgb(0xDDF1FF);
 
 pub struct Play {
     /// The game's copy of the document, which is changed only to take smashed walls off their
@@ -51,7 +57,9 @@ pub struct Play {
     file: Option<PathBuf>,
     top: Slot,
     /// The pieces, indexed by [`PieceId`], each with how it was last drawn.
-    pieces: Vec<(Slot, Option<Pose>)>,
+    pieces: Vec<(Slot, Option<Look>)>,
+    /// The latest step, while it is being shown.
+    tween: Option<Tween>,
     layers: Vec<(Address, IVec2)>,
     smashed: Vec<IVec2>,
     /// The initial world, and then the world after each step.
@@ -67,8 +75,14 @@ pub struct Play {
     camera: Camera,
 }
 
-/// A piece's cell if it has one, its state, and whether it is being carried.
-type Pose = (Option<IVec2>, String, bool);
+/// What a world says of how a piece looks.
+#[derive(Clone, Default, PartialEq)]
+struct Pose {
+    /// A piece that has gone has none.
+    cell: Option<IVec2>,
+    state: String,
+    is_carried: bool,
+}
 
 impl Play {
     /// Starts a game, and returns it with warnings about the pieces that were left out.
@@ -97,6 +111,7 @@ impl Play {
             top,
             pieces,
             layers,
+            tween: None,
             smashed: Vec::new(),
             worlds: vec![world],
             log: Vec::new(),
@@ -132,7 +147,49 @@ impl Play {
         self.replay.is_some()
     }
 
-    fn step(&mut self, input: Input) {
+    /// Shows the latest step as it is at a time. Returns whether that changed the picture.
+    pub fn advance(&mut self, now: Duration) -> bool {
+        let Some(tween) = self.tween.as_mut().filter(|tween| tween.now < now) else {
+            return false;
+        };
+        tween.now = now;
+        self.tween.take_if(|tween| tween.is_over());
+        self.draw();
+        true
+    }
+
+    /// Draws the rings that spread where something has fallen into water.
+    pub fn paint_ripples(&self, view: &View, painter: &mut Painter) {
+        for (cell, spread) in self
+            .tween
+            .iter()
+            .flat_map(Tween::ripples)
+            .filter(|&(_, spread)| spread > 0.0)
+        {
+            let [middle, beside] = [Vec2::ZERO, Vec2::X]
+                .map(|offset| view.viewpoint.project(self.position_of(cell, offset)));
+            let Some((middle, side)) = middle
+                .zip(beside)
+                .map(|(middle, beside)| (middle, middle.distance(beside)))
+            else {
+                continue;
+            };
+            for radius in [0.3 + 0.6 * spread, 0.1 + 0.5 * spread] {
+                painter.ring(
+                    middle,
+                    radius * side,
+                    0.06 * side,
+                    RIPPLES.faded(1.0 - spread),
+                );
+            }
+        }
+    }
+
+    /// Takes a step at once, and starts to show it. A step that is still being shown is cut short.
+    fn step(&mut self, input: Input, now: Duration) {
+        let before = Vec::from_iter(
+            (0..self.pieces.len()).map(|index| pose_of(self.world(), PieceId(index))),
+        );
         let mut world = self.world().clone();
         let events = world.step(input);
         self.worlds.push(world);
@@ -143,6 +200,12 @@ impl Play {
                 .map(|event| (self.steps(), self.describe(event))),
         );
         self.log.extend(lines);
+        self.tween = Some(Tween::new(
+            now,
+            before,
+            events.to_vec(),
+            self.world().player_cell(),
+        ));
         self.draw();
     }
 
@@ -150,7 +213,7 @@ impl Play {
     fn rewind(&mut self, steps: usize) {
         self.worlds.truncate(steps + 1);
         self.log.retain(|&(step, _)| step <= steps);
-        self.replay = None;
+        (self.replay, self.tween, self.controls.buffered) = (None, None, None);
         self.draw();
     }
 
@@ -158,10 +221,32 @@ impl Play {
         PieceGrid::of_root(&self.graph[Slot::ROOT].node.fields)
     }
 
+    /// Where the player is drawn.
     fn player_position(&self) -> Vec3 {
+        let is_player =
+            |&index: &usize| self.world().kind(PieceId(index)) == Some(&PieceKind::Player);
+        let look = (0..self.pieces.len())
+            .find(is_player)
+            .and_then(|index| self.pieces[index].1.as_ref());
+        self.position_of(
+            self.world().player_cell(),
+            look.map_or(Vec2::ZERO, |look| look.offset),
+        )
+    }
+
+    /// The point of the world that is so many cells from the middle of one.
+    fn position_of(&self, cell: IVec2, offset: Vec2) -> Vec3 {
         self.graph[self.top]
             .world_from_node
-            .transform_point3(self.grid().middle_of(self.world().player_cell()))
+            .transform_point3(self.grid().middle_of(cell) + self.in_level(offset))
+    }
+
+    /// A way that is given in cells, in the level's own space.
+    fn in_level(&self, cells: Vec2) -> Vec3 {
+        let grid = self.grid();
+        let [across, down] =
+            [IVec2::X, IVec2::Y].map(|step| grid.middle_of(step) - grid.middle_of(IVec2::ZERO));
+        across * cells.x + down * cells.y
     }
 
     fn describe(&self, event: &Event) -> String {
@@ -180,43 +265,65 @@ impl Play {
 
     fn draw(&mut self) {
         self.smash_walls();
-        let (world_from_level, grid) = (self.graph[self.top].world_from_node, self.grid());
+        let mut overlaid = Vec::new();
         for index in 0..self.pieces.len() {
-            let pose = pose_of(self.world(), PieceId(index));
-            let (slot, drawn) = &mut self.pieces[index];
-            if drawn.as_ref() == Some(&pose) {
-                continue;
+            let (slot, pose) = (self.pieces[index].0, pose_of(self.world(), PieceId(index)));
+            let (look, second) = match &self.tween {
+                Some(tween) => tween.looks(PieceId(index), pose),
+                None => (Look::still(pose), None),
+            };
+            let (rank, second) = (
+                self.graph[slot].rank,
+                second.and_then(|look| self.drawable(slot, &look)),
+            );
+            overlaid.extend(second.iter().flat_map(|drawable| items(drawable, rank + 1)));
+            if self.pieces[index].1.as_ref() != Some(&look) {
+                self.scene_sync
+                    .replace(slot, self.drawable(slot, &look).as_ref(), rank);
+                self.pieces[index].1 = Some(look);
             }
-            let (placed, (cell, state, is_carried)) = (&self.graph[*slot], drawn.insert(pose));
-            let drawable = cell.zip(placed.node.class()).map(|(cell, class)| {
-                // A sunken box is part of the floor, under all that comes to stand on it.
-                let sinking = if state == "sunk" {
-                    Drawable::ENTITY_LEVEL * (0.5 - f32::from(class.level))
-                } else {
-                    0.0
-                };
-                let offset = Vec3::new(
-                    0.0,
-                    if *is_carried {
-                        CARRIED / PIXELS_PER_METRE
-                    } else {
-                        0.0
-                    },
-                    sinking,
-                );
-                Drawable::of_piece(
-                    class,
-                    &placed.node,
-                    state,
-                    world_from_level
-                        * grid.stand_in(cell).to_affine()
-                        * Affine3A::from_translation(offset),
-                    placed.opacity,
-                )
-            });
-            self.scene_sync
-                .replace(*slot, drawable.as_ref(), placed.rank);
         }
+        self.scene_sync.show_ghost(overlaid);
+    }
+
+    fn drawable(&self, slot: Slot, look: &Look) -> Option<Drawable> {
+        let (
+            placed,
+            Pose {
+                cell,
+                state,
+                is_carried,
+            },
+        ) = (&self.graph[slot], &look.pose);
+        let (cell, class) = cell
+            .zip(placed.node.class())
+            .filter(|_| look.scale.min_element() > 0.0)?;
+        // A sunken box is part of the floor, under all that comes to stand on it.
+        let sinking = if state == "sunk" {
+            Drawable::ENTITY_LEVEL * (0.5 - f32::from(class.level))
+        } else {
+            0.0
+        };
+        let lift = Vec3::new(
+            0.0,
+            if *is_carried {
+                CARRIED / PIXELS_PER_METRE
+            } else {
+                0.0
+            },
+            sinking,
+        );
+        let level_from_piece = Affine3A::from_translation(self.in_level(look.offset))
+            * self.grid().stand_in(cell).to_affine()
+            * Affine3A::from_translation(lift)
+            * Affine3A::from_scale(look.scale.extend(1.0));
+        Some(Drawable::of_piece(
+            class,
+            &placed.node,
+            state,
+            self.graph[self.top].world_from_node * level_from_piece,
+            placed.opacity * look.opacity,
+        ))
     }
 
     fn smash_walls(&mut self) {
@@ -285,6 +392,10 @@ impl Preview for Play {
             .or(self.controls.due())
     }
 
+    fn is_moving(&self) -> bool {
+        self.tween.is_some()
+    }
+
     fn tool(&self) -> &'static dyn Tool {
         &Watch(&[
             ("WASD", "Walk"),
@@ -331,7 +442,7 @@ fn pose_of(world: &World, piece: PieceId) -> Pose {
         Direction::Left => "left",
     };
     let state = match world.kind(piece) {
-        None | Some(PieceKind::Spawn { .. }) => return (None, String::new(), false),
+        None | Some(PieceKind::Spawn { .. }) => return Pose::default(),
         Some(PieceKind::Player) => &[
             facing,
             if world.held().is_some() {
@@ -352,9 +463,9 @@ fn pose_of(world: &World, piece: PieceId) -> Pose {
         _ if world.sunk_cell(piece).is_some() => "sunk",
         _ => "",
     };
-    (
-        world.cell(piece).or(world.sunk_cell(piece)),
-        state.to_owned(),
-        world.held() == Some(piece),
-    )
+    Pose {
+        cell: world.cell(piece).or(world.sunk_cell(piece)),
+        state: state.to_owned(),
+        is_carried: world.held() == Some(piece),
+    }
 }

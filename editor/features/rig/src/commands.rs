@@ -6,8 +6,9 @@ use maquette_workbench::{
     Workbench,
     command::Command,
     commands::{camera::FrameSelection, modes::enter_mode},
-    error::{CommandResult, IN_CHARACTER, Reason, require},
-    menus::{Action, NamedCommand},
+    edits::structure::Hang,
+    error::{CommandError, CommandResult, IN_CHARACTER, Reason, require},
+    menus::{Action, NamedCommand, ScriptInfo},
     modes::arrange::ArrangeMode,
     outline::TreeView,
     tab::Tab,
@@ -74,7 +75,11 @@ impl NamedCommand for EditRestPose {
 
 impl Command for EditRestPose {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        in_character_editor(bench)
+        in_character_editor(bench)?;
+        require(
+            !bench.require_tab()?.tooling.mode.poses(),
+            "Rest poses are edited in Arrange mode",
+        )
     }
 
     fn is_on(&self, bench: &Workbench) -> Option<bool> {
@@ -83,6 +88,32 @@ impl Command for EditRestPose {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         bench.active_tab()?.state_mut::<RigState>().moves_rest = self.0;
+        Ok(())
+    }
+}
+
+/// Chooses whether a joint that gets another parent or rest pose stays where it was in every clip, or takes its
+/// keys along.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToggleKeepMotion;
+
+impl NamedCommand for ToggleKeepMotion {
+    fn actions() -> Vec<Action> {
+        vec![Action::new(
+            "character.toggle_keep_motion",
+            "Keep Motion",
+            Self,
+        )]
+    }
+}
+
+impl Command for ToggleKeepMotion {
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        Some(bench.tab()?.state::<RigState>().keeps_motion)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.active_tab()?.state_mut::<RigState>().keeps_motion ^= true;
         Ok(())
     }
 }
@@ -186,4 +217,30 @@ pub fn character_tab(bench: &Workbench) -> Result<&Tab, Reason> {
     });
     here.or(bench.tabs.iter().rfind(is_character))
         .ok_or("There are no joints here (Add > Joint makes one), and no character is open")
+}
+
+/// Hangs the selection from the first node that has this name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct SetParent(pub String);
+
+impl NamedCommand for SetParent {
+    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
+        name: "character.set_parent",
+        example: r#""Chest""#,
+        summary: "Hangs the selection from the node of this name, and leaves it where it is.",
+    });
+}
+
+impl Command for SetParent {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let graph = bench.require_tab()?.graph();
+        let parent = graph
+            .iter()
+            .find(|(_, placed)| placed.node.name == self.0)
+            .map(|(_, placed)| placed.address.clone());
+        bench.try_run(Hang(parent.ok_or_else(|| {
+            CommandError::Refused(format!("nothing is called “{}”", self.0))
+        })?))
+    }
 }

@@ -11,7 +11,7 @@ use maquette_draw::Icon;
 use maquette_geom::{Transform, TriMesh};
 use maquette_scene::{
     Address, EditError, Graph, Joint, JointKind, Kind, MeshSource, Node, NodeId, Position,
-    Resource, Selection, Slot, Transaction,
+    Resource, Selection, Slot, Track, Transaction,
 };
 use maquette_workbench::{
     edit::{Applied, Edit, describe},
@@ -196,10 +196,11 @@ fn add(
 /// so nothing moves.
 fn give_joint(tx: &mut Transaction, part: NodeId, node: &Node) -> Result<NodeId, EditError> {
     let address = Address::from(part);
+    let moves_part = |track: &Track| track.target == address && track.channel.is_transform();
     let is_animated = tx
         .clips_of(&Address::root())
         .flat_map(|clip| &clip.tracks)
-        .any(|track| track.target == address);
+        .any(moves_part);
     let kind = match tx.parent_joint(&address) {
         _ if is_animated => JointKind::Free,
         Some(_) => JointKind::Ball,
@@ -219,7 +220,7 @@ fn give_joint(tx: &mut Transaction, part: NodeId, node: &Node) -> Result<NodeId,
     );
     let id = tx.insert(Position::Before(part), joint.with_transform(place))?;
     tx.relocate(part, Position::LastIn(id))?;
-    tx.retarget_clips(|target| (*target == address).then(|| id.into()));
+    tx.retarget_clips(|track| moves_part(track).then(|| id.into()));
     limbs::aim(tx, &id.into())?;
     Ok(id)
 }

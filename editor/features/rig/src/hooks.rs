@@ -17,13 +17,29 @@ use maquette_workbench::{
     tools::ruler::Ruler,
 };
 
-use crate::{edits::limbs::Limbs, preview::ClipPlayer, state::RigState, tools::Posing};
+use crate::{
+    edits::limbs::Limbs,
+    motion::{Loosened, keeping_motion, report_loosened},
+    preview::ClipPlayer,
+    state::RigState,
+    tools::Posing,
+};
 
 pub struct RigHooks;
 
 impl TabHook for RigHooks {
     fn workspace_changed(&self, tab: &mut Tab) {
         tab.state_mut::<RigState>().moves_rest = false;
+    }
+
+    fn mode_changed(&self, tab: &mut Tab) {
+        if tab.tooling.mode.poses() {
+            tab.state_mut::<RigState>().moves_rest = false;
+        }
+    }
+
+    fn step_rolled_back(&self, tab: &mut Tab) {
+        tab.state::<Loosened>().replace(Vec::new());
     }
 }
 
@@ -42,11 +58,14 @@ impl EditHook for RigHooks {
             limbs.aim(edit, tx)?;
             Ok(selection)
         };
-        if moves_rest(edit, states.get::<RigState>().moves_rest) {
-            tx.rebinding(|tx| tx.rigging(apply))
-        } else {
-            apply(tx)
-        }
+        let moves_rest = moves_rest(edit, states.get::<RigState>().moves_rest);
+        keeping_motion(tx, editing, moves_rest, |tx| {
+            if moves_rest {
+                tx.rebinding(|tx| tx.rigging(apply))
+            } else {
+                apply(tx)
+            }
+        })
     }
 }
 
@@ -61,6 +80,10 @@ impl ViewportHook for RigHooks {
 }
 
 impl AppHook for RigHooks {
+    fn command_run(&self, bench: &mut Workbench, _: &AnyCommand) {
+        report_loosened(bench);
+    }
+
     fn handle(&self, bench: &mut Workbench, input: &mut Input, _: &mut Vec<AnyCommand>) {
         let now = bench.now;
         if *input.event == Event::Woken

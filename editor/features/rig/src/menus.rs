@@ -8,7 +8,10 @@ use maquette_workbench::{
 };
 
 use crate::{
-    commands::{EditRestPose, ListInHierarchy, ToggleCharacterEditor, ToggleJoints, ToggleLimits},
+    commands::{
+        EditRestPose, ListInHierarchy, SetParent, ToggleCharacterEditor, ToggleJoints,
+        ToggleKeepMotion, ToggleLimits,
+    },
     edits::{
         AddJoint, MirrorJoints, RemoveJoints,
         poses::{ResetJoints, ResetPose, SavePose, SetRestPose},
@@ -46,6 +49,7 @@ pub fn register(registry: &mut Registry) {
                 Entry::of::<SavePose>(),
                 Entry::Separator,
                 Entry::of::<EditRestPose>(),
+                Entry::of::<ToggleKeepMotion>(),
                 Entry::Separator,
                 Entry::of::<ToggleJoints>(),
                 Entry::of::<ToggleLimits>(),
@@ -57,6 +61,7 @@ pub fn register(registry: &mut Registry) {
         )],
     );
     registry.script_command::<TakeNamedPose>();
+    registry.script_command::<SetParent>();
     registry.script_command::<ChooseClip>();
     registry.script_command::<SeekClip>();
 }

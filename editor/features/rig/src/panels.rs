@@ -127,7 +127,7 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComm
                 ui,
                 "Animation",
                 &format!(
-                    "{}, played outside the Character Editor",
+                    "{}, played and edited in Animate mode",
                     counted(clips, "clip")
                 ),
             );

@@ -2,7 +2,7 @@
 
 pub mod commands;
 
-use std::{sync::Arc, time::Duration};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use maquette_draw::RenderScene;
 use maquette_scene::{Address, Clip, Graph, History, Ids, NodeId, Resource, ResourceId};
@@ -75,13 +75,10 @@ impl ClipPlayer {
     fn show(&mut self, seconds: f32) {
         self.seconds = seconds;
         self.history.roll_back();
-        for (holder, clip) in &self.clips {
-            // A keyframe that no transform can hold, such as one far out of range, leaves its clip
-            // unplayed.
-            _ = self
-                .history
-                .edit(&mut Ids::seeded(0), |tx| tx.play(holder, clip, seconds));
-        }
+        _ = self.history.edit(&mut Ids::seeded(0), |tx| {
+            tx.play_all(&self.clips, seconds);
+            Ok::<_, Infallible>(())
+        });
         let changes = self.history.take_changes();
         let touched = self.graph.update(self.history.document(), &changes);
         self.scene_sync.follow(&self.graph, &touched);

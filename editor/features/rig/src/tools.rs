@@ -27,6 +27,7 @@ pub use self::skeleton::PlaceJoints;
 use self::swing::Swinging;
 use crate::state::RigState;
 
+/// Adds the skeleton to whichever tool has been chosen.
 pub struct Posing;
 
 impl Tool for Posing {
@@ -38,7 +39,9 @@ impl Tool for Posing {
             own.retain(|handle| {
                 view.tab.state::<RigState>().moves_rest || has_effect(view, slot, joint, handle.id)
             });
-            limits::handles(view, slot, joint, &mut own);
+            if !view.tab.tooling.mode.poses() {
+                limits::handles(view, slot, joint, &mut own);
+            }
         }
         out.append(&mut own);
     }
@@ -159,6 +162,12 @@ impl Tool for Posing {
             _ if view.tab.state::<RigState>().moves_rest => {
                 &[("Click", "Select joint"), ("Drag", "Move its rest pose")]
             }
+            _ if tooling.mode.poses() => &[
+                ("Click", "Select"),
+                ("Drag", "Pose"),
+                ("K", "Key"),
+                ("F5", "Play"),
+            ],
             _ => &[
                 ("Click", "Select joint"),
                 ("Drag a limb", "Pose"),

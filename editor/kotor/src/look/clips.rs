@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Quat, Vec3};
-use maquette_scene::{Clip, Easing, Keys, NodeId, Track, Transaction};
+use glam::{Vec3, Vec4};
+use maquette_scene::{self as scene, Clip, Easing, Key, NodeId, Track, Transaction};
 
 use crate::{
     Library,
@@ -49,41 +49,23 @@ pub fn add(tx: &mut Transaction, library: &Library, model: &Model, nodes: &[Node
                     continue;
                 };
                 for channel in [Channel::Position, Channel::Orientation, Channel::Scale] {
-                    let (times, values): (Vec<_>, Vec<_>) = part.keys(channel).into_iter().unzip();
-                    let values = values.into_iter();
-                    let keys = match channel {
-                        Channel::Position => Keys::Position(
-                            values
-                                .map(|offset| rest + offset.truncate() * scale)
-                                .collect(),
-                        ),
-                        Channel::Orientation => {
-                            Keys::Rotation(values.map(Quat::from_vec4).collect())
-                        }
-                        _ => Keys::Scale(values.map(|scale| Vec3::splat(scale.x)).collect()),
+                    let (ours, value): (_, &dyn Fn(Vec4) -> Vec4) = match channel {
+                        Channel::Position => (scene::Channel::Position, &|offset| {
+                            (rest + offset.truncate() * scale).extend(0.0)
+                        }),
+                        Channel::Orientation => (scene::Channel::Rotation, &|turn| turn),
+                        _ => (scene::Channel::Scale, &|scale| {
+                            Vec3::splat(scale.x).extend(0.0)
+                        }),
                     };
-                    let alone = Clip {
-                        name: String::new(),
-                        tracks: vec![Track {
-                            target: node.into(),
-                            easing: Easing::Linear,
-                            times,
-                            keys,
-                        }],
-                    };
-                    if alone.check().is_ok() {
-                        tracks.extend(alone.tracks);
-                    }
+                    let keys = part.keys(channel).into_iter();
+                    let keys = keys.map(|(time, said)| Key::new(time, value(said), Easing::Linear));
+                    let track = Track::new(node.into(), ours, keys);
+                    tracks.extend(track.check().is_ok().then_some(track));
                 }
             }
             if !tracks.is_empty() {
-                tx.add_resource(
-                    Clip {
-                        name: name.clone(),
-                        tracks,
-                    }
-                    .into(),
-                );
+                tx.add_resource(Clip::new(&name, tracks).into());
             }
             taken.push(name);
         }

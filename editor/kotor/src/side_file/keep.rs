@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Vec3};
 use maquette_scene::{
-    Address, Class, Clip, Document, EditError, Graph, Ids, Kind, Layer, Node, NodeId, Placed,
-    Position, Resource, Slot, Track, Transaction, Value, Workspace,
+    Address, Class, Document, EditError, Graph, Ids, Kind, Layer, Node, NodeId, Placed, Position,
+    Resource, Slot, Track, Transaction, Value, Workspace,
 };
 
 use super::Item;
@@ -334,8 +334,7 @@ impl Keeper<'_> {
                     if tracks.is_empty() {
                         continue;
                     }
-                    let name = clip.name.clone();
-                    Clip { name, tracks }.into()
+                    clip.with_tracks(tracks).into()
                 }
                 _ => continue,
             };

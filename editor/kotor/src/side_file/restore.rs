@@ -57,7 +57,7 @@ pub fn merge(
             found.insert(*id, room);
         }
     }
-    tx.retarget_clips(|target| Some((*found.get(&target.own()?)?).into()));
+    tx.retarget_clips(|track| Some((*found.get(&track.target.own()?)?).into()));
 
     let mut missing = Vec::new();
     for (id, item) in &placeholders {

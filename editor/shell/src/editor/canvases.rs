@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use maquette_draw::{Grid, Lighting, Motion, Primitive, RenderSceneId, SceneView, Shading, ViewId};
-use maquette_geom::Viewpoint;
+use maquette_geom::{Camera, Viewpoint};
 use maquette_ui::{Event, Routed, Tree};
 use maquette_workbench::{
     Workbench,
@@ -140,17 +140,19 @@ impl Editor {
     }
 
     fn paint_canvas(&mut self, id: ViewId, overlay: impl FnOnce(&Workbench, &mut Painter)) {
-        let Some(SceneView { viewpoint, .. }) = scene_views(&self.bench, &self.tree)
+        let scene = scene_views(&self.bench, &self.tree)
             .into_iter()
             .find(|view| view.id == id)
-        else {
+            .map(|view| view.viewpoint);
+        let flat = || Some(Viewpoint::new(Camera::PLAN, self.tree.canvas_rect(id)?));
+        let Some(viewpoint) = scene.or_else(flat) else {
             return;
         };
         self.overlay.clear();
-        self.overlay.push(Primitive::View {
+        self.overlay.extend(scene.map(|viewpoint| Primitive::View {
             rect: viewpoint.rect(),
             id,
-        });
+        }));
         let mut shape_text = |text: &str, style| self.tree.shape(text, style);
         overlay(
             &self.bench,

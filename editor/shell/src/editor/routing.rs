@@ -139,10 +139,7 @@ impl Editor {
             changed = true;
         }
         // A field that disappears during a scrub cannot report the end of that scrub.
-        if self.bench.is_busy()
-            && !self.bench.state::<Viewport>().is_busy()
-            && !self.tree.is_dragging()
-        {
+        if self.bench.is_busy() && !self.is_dragging_on_a_canvas() && !self.tree.is_dragging() {
             self.bench.run(Commit);
             changed = true;
         }
@@ -157,12 +154,16 @@ impl Editor {
         }
     }
 
+    fn is_dragging_on_a_canvas(&self) -> bool {
+        let mut canvases = self.bench.registry.all::<&dyn Canvas>().iter();
+        self.bench.state::<Viewport>().is_busy()
+            || canvases.any(|canvas| canvas.is_dragging(&self.bench))
+    }
+
     /// Handles an event that the widgets have already seen. Returns whether the panels may be out
     /// of date.
     fn route(&mut self, routed: Routed, event: Event) -> bool {
-        let mut canvases = self.bench.registry.all::<&dyn Canvas>().iter();
-        let was_busy = self.bench.state::<Viewport>().is_busy()
-            || canvases.any(|canvas| canvas.is_dragging(&self.bench));
+        let was_busy = self.is_dragging_on_a_canvas();
         let mut commands = Vec::new();
         let mut input = Input {
             event: &event,

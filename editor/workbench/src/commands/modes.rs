@@ -147,6 +147,7 @@ pub fn enter_mode(bench: &mut Workbench, mode: &'static dyn Mode) -> Result<(), 
     }
     tab.forget_target();
     tab.tell_hooks(|hook, tab| hook.mode_changed(tab));
+    tab.pose_again();
     mode.entered(bench);
     Ok(())
 }

@@ -82,7 +82,7 @@ fn save_screenshot(bench: &mut Workbench, path: PathBuf) {
         .max(Vec2::ONE);
     let viewpoint = Viewpoint::new(*view.viewpoint.camera(), Rect::new(Vec2::ZERO, size));
     let (document, background, name) = (
-        view.tab.document().clone(),
+        view.tab.shown_document().clone(),
         view.style.background,
         file_name(&path),
     );

@@ -35,6 +35,8 @@ pub enum HandleId {
     Close,
     Marker(Slot),
     Joint(Slot),
+    /// The pin that holds a joint in place.
+    Pin(Slot),
     /// Where wires meet a plate or a door.
     Port(Slot),
     /// The wire from a plate to a door.
@@ -122,6 +124,7 @@ impl HandleId {
             Self::GradientFocus(paint) => format!("{} focus", gradient(paint)),
             Self::Close => "Close".to_owned(),
             Self::Limit(key) => key.to_owned(),
+            Self::Pin(slot) => format!("{} pin", graph[slot].node.name),
             Self::Wire(plate, door) => {
                 format!("{} to {}", graph[plate].node.name, graph[door].node.name)
             }

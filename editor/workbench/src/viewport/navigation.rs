@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The logical pixels that a press must travel to become a drag.
-pub(super) const DRAG_THRESHOLD: f32 = 3.0;
+pub const DRAG_THRESHOLD: f32 = 3.0;
 const ZOOM_PER_NOTCH: f32 = 1.2;
 /// How far a drag orbits the camera for each logical pixel.
 const ORBIT_RADIANS: f32 = 0.007;

@@ -128,6 +128,27 @@ impl<'a> Painter<'a> {
         self.out.push(Primitive::Text { at, text, color });
     }
 
+    /// Draws small text by the middle of its left edge, and ends it with an ellipsis if it is wider than `room`.
+    pub fn text(&mut self, left: Vec2, text: &str, room: f32, color: Color) {
+        let mut shaped = (self.shape_text)(text, TextStyle::Small);
+        let mut kept = (text.chars().count() as f32 * room / shaped.size().x) as usize;
+        while shaped.size().x > room && kept > 0 {
+            kept -= 1;
+            shaped = (self.shape_text)(
+                &String::from_iter(text.chars().take(kept).chain(['…'])),
+                TextStyle::Small,
+            );
+        }
+        if shaped.size().x <= room {
+            let at = (left - Vec2::Y * shaped.size().y * 0.5).round();
+            self.out.push(Primitive::Text {
+                at,
+                text: shaped,
+                color,
+            });
+        }
+    }
+
     pub fn label(&mut self, label: Label) {
         let (text, at, color) = match label {
             Label::Letter {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
-use super::{Mapping, TriMesh};
+use super::{Deformation, Mapping, TriMesh};
 use crate::Bvh;
 
 /// A clone is empty, since a mesh is cloned in order to be changed.
@@ -12,6 +12,8 @@ pub struct Cache {
     pub triangles: OnceLock<Bvh>,
     pub strokes: OnceLock<Bvh>,
     pub mapped: Variants<Mapping>,
+    /// How the mesh was made, if bones bent it.
+    pub deformation: Option<Deformation>,
     /// By the weight of each target.
     pub morphed: Variants<Vec<f32>>,
 }

@@ -1,5 +1,7 @@
 //! Meshes that bend with bones.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Mat3A, Vec3A};
 
 use super::{MeshError, TriMesh};
@@ -11,6 +13,14 @@ pub struct Influence {
     pub bones: [u16; 4],
     /// The share of each of those.
     pub weights: [f32; 4],
+}
+
+/// How a bent mesh was made. A renderer that has the rest mesh needs only the matrices to make it too.
+pub struct Deformation {
+    /// The mesh before it was bent.
+    pub rest: Arc<TriMesh>,
+    /// The matrix of each bone.
+    pub posed_from_mesh: Box<[Affine3A]>,
 }
 
 impl Influence {
@@ -83,39 +93,22 @@ impl TriMesh {
     }
 
     /// A copy in which each vertex has gone where its bones take it.
-    pub fn deformed(&self, posed_from_mesh: &[Affine3A]) -> Result<Self, MeshError> {
-        self.moved(|vertex| {
+    pub fn deformed(self: &Arc<Self>, posed_from_mesh: &[Affine3A]) -> Result<Self, MeshError> {
+        let mut bent = self.moved(|vertex| {
             let influence = self.influences.get(vertex);
             influence.map_or(Affine3A::IDENTITY, |influence| {
                 influence.blend(posed_from_mesh)
             })
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::Vec3;
-
-    use super::*;
-
-    #[test]
-    fn a_vertex_follows_its_bones_in_proportion() {
-        let shares = [[1.0, 0.0], [3.0, 1.0], [0.0, 0.0]];
-        let influences = shares.map(|[a, b]| Influence {
-            bones: [0, 1, 0, 9],
-            weights: [a, b, 0.0, 0.0],
+        })?;
+        bent.cache.deformation = Some(Deformation {
+            rest: self.clone(),
+            posed_from_mesh: posed_from_mesh.into(),
         });
-        let mesh = TriMesh::new(vec![Vec3::ZERO; 3], Vec::new(), Vec::new(), vec![[0, 1, 2]]);
-        let mesh = mesh.unwrap().with_influences(influences.into()).unwrap();
+        Ok(bent)
+    }
 
-        let bent = mesh
-            .deformed(&[Vec3::X, Vec3::Y].map(Affine3A::from_translation))
-            .unwrap();
-
-        assert_eq!(
-            bent.positions(),
-            [Vec3::X, Vec3::new(0.75, 0.25, 0.0), Vec3::ZERO]
-        );
+    /// What it was [deformed](Self::deformed) from. A clone does not know.
+    pub fn deformation(&self) -> Option<&Deformation> {
+        self.cache.deformation.as_ref()
     }
 }

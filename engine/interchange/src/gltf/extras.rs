@@ -19,7 +19,7 @@ use crate::{
     walkmesh::{self, Transition},
 };
 
-const OWN_KEY: &str = "maquette";
+pub const OWN_KEY: &str = "maquette";
 const CLASS_KEY: &str = "class";
 
 /// The field of the root that stands for `asset.copyright`, so that credit goes with a model.

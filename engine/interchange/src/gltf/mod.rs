@@ -7,6 +7,7 @@
 //! The records are our own rather than the `gltf` crate's, whose readers and validation panic on
 //! some damaged files, and which refuses some files of which most could be shown.
 
+mod animation;
 mod container;
 mod export;
 mod extras;

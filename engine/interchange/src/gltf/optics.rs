@@ -191,6 +191,11 @@ pub fn read_camera(record: &Camera, node: &mut Node) {
     }
 }
 
+/// The intensity that a record has for each unit of an entity's strength.
+pub fn intensity_per_strength(node: &Node, record: &schema::Light, units: Units) -> Option<f32> {
+    Some(at_full_strength(&node.light()?, units.of_light(record)))
+}
+
 /// The intensity of such a light at a strength of 1. One that fades smoothly is as bright in the
 /// file as it is here half way to its radius.
 fn at_full_strength(light: &Light, unit: f32) -> f32 {

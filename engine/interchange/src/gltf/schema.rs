@@ -14,6 +14,7 @@ pub const LIGHTMAP: &str = "MOZ_lightmap";
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub const LIGHTS: &str = "KHR_lights_punctual";
 pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+pub const POINTER: &str = "KHR_animation_pointer";
 pub const SPECULAR: &str = "KHR_materials_specular";
 pub const TRANSFORM: &str = "KHR_texture_transform";
 pub const UNLIT: &str = "KHR_materials_unlit";
@@ -205,6 +206,7 @@ records! {
     Channel { pub sampler: usize, pub target: Target, } {}
     Target { pub path: String, } {
         node: Option<usize>,
+        extensions: Extensions,
     }
     Curve { pub input: usize, pub output: usize, } {
         interpolation: Interpolation,

@@ -1,6 +1,10 @@
 //! What all the scenes of one export share.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    rc::Rc,
+    sync::Arc,
+};
 
 use maquette_geom::{Bitmap, TriMesh};
 use rustc_hash::FxHashMap;
@@ -9,7 +13,7 @@ use super::{
     project::Project,
     resources::{Ref, Resources},
 };
-use crate::notes::Notes;
+use crate::{notes::Notes, sprite_sheet::Sheet};
 
 /// What a scene is made for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,7 +37,11 @@ pub struct Context {
     pub of_pictures: FxHashMap<*const Bitmap, (Arc<Bitmap>, Ref, bool)>,
     /// The picture of each drawing, by its text as SVG.
     pub of_drawings: FxHashMap<String, Option<Ref>>,
+    /// The sprite sheet of each prop that has clips, by the prop's file and name.
+    pub of_props: FxHashMap<PropKey, Option<(Ref, Rc<Sheet>)>>,
 }
+
+type PropKey = (Option<PathBuf>, String);
 
 /// What a resource that is made of a mesh is for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,6 +64,7 @@ impl Context {
             of_meshes: FxHashMap::default(),
             of_pictures: FxHashMap::default(),
             of_drawings: FxHashMap::default(),
+            of_props: FxHashMap::default(),
         }
     }
 

@@ -4,6 +4,7 @@
 //! pool. `instances` finds the branches of that tree that can be instances of a prefab's own scene.
 //! `files` then writes the scenes and the resources, each once.
 
+mod animation;
 mod context;
 mod files;
 mod flat;

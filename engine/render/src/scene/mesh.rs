@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use maquette_geom::{Color, TriMesh};
 use rustc_hash::FxHashSet;
 
-use super::proxy;
+use super::{proxy, skin::Pose};
 use crate::{gpu::Gpu, vertex_layouts};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -46,6 +46,8 @@ pub struct Mesh {
     /// Indices by level, each made when it is first wanted.
     proxies: [OnceLock<Option<wgpu::Buffer>>; proxy::LEVELS],
     pub has_translucent_colors: bool,
+    /// What the GPU made it of, if it is a skin that was bent there.
+    pose: Option<Pose>,
 }
 
 impl Mesh {
@@ -77,7 +79,8 @@ impl Mesh {
             points: strokes(source.points()),
             detail: OnceLock::new(),
             has_translucent_colors: source.colors().iter().any(|color| !color.is_opaque()),
-            vertices: resident(gpu, "mesh vertices", wgpu::BufferUsages::VERTEX, &vertices),
+            vertices: resident(gpu, "mesh vertices", vertex_usage(source), &vertices),
+            pose: None,
             indices: resident(gpu, "mesh indices", wgpu::BufferUsages::INDEX, &triangles),
             lightmap_uvs,
             edges: OnceLock::new(),
@@ -85,8 +88,29 @@ impl Mesh {
         }
     }
 
+    /// A skinned mesh that shares all but its vertices with its rest mesh.
+    pub fn bent(gpu: &mut Gpu, source: &Arc<TriMesh>, pose: Pose) -> Self {
+        let rest = &pose.skin.rest;
+        Self {
+            source: Arc::clone(source),
+            vertices: pose.vertices(gpu),
+            indices: rest.indices.clone(),
+            lightmap_uvs: rest.lightmap_uvs.clone(),
+            detail: OnceLock::new(),
+            lines: None,
+            points: None,
+            edges: OnceLock::new(),
+            proxies: Default::default(),
+            has_translucent_colors: rest.has_translucent_colors,
+            pose: Some(pose),
+        }
+    }
+
     /// The mesh's own indices, or those of a proxy if it has one at this level.
     pub fn faces(&self, gpu: &mut Gpu, level: Option<u8>) -> &wgpu::Buffer {
+        if let Some(pose) = &self.pose {
+            return pose.skin.rest.faces(gpu, level);
+        }
         let proxy = level.and_then(|level| {
             let make = || {
                 let (corners, triangles) = corners_of(&self.source);
@@ -109,6 +133,10 @@ impl Mesh {
 
     pub fn detail(&self, gpu: &mut Gpu) -> &wgpu::Buffer {
         self.detail.get_or_init(|| {
+            if let Some(pose) = &self.pose {
+                return pose.detail(gpu);
+            }
+
             let (source, (corners, _)) = (&self.source, corners_of(&self.source));
             // Tangents go with the normals that they were made for.
             let tangents = if source.normals().is_empty() {
@@ -128,13 +156,16 @@ impl Mesh {
             resident(
                 gpu,
                 "mesh detail",
-                wgpu::BufferUsages::VERTEX,
+                vertex_usage(source),
                 &Vec::from_iter(corners.iter().map(detail)),
             )
         })
     }
 
     pub fn edges(&self, gpu: &mut Gpu) -> &(wgpu::Buffer, u32) {
+        if let Some(pose) = &self.pose {
+            return pose.skin.rest.edges(gpu);
+        }
         self.edges.get_or_init(|| {
             let (corners, triangles) = corners_of(&self.source);
             let mut edges = Vec::from_iter(
@@ -172,11 +203,19 @@ pub fn resident<T: Pod>(
     buffer
 }
 
+/// A kernel reads the vertices of a skin, to bend them.
+fn vertex_usage(mesh: &TriMesh) -> wgpu::BufferUsages {
+    match mesh.influences() {
+        [] => wgpu::BufferUsages::VERTEX,
+        _ => wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::STORAGE,
+    }
+}
+
 /// One of a mesh's vertices, by its index, with a normal.
-type Corner = (u32, [i16; 4]);
+pub type Corner = (u32, [i16; 4]);
 
 /// The vertices that the GPU has of a mesh, and the triangles between them.
-fn corners_of(mesh: &TriMesh) -> (Vec<Corner>, Vec<[u32; 3]>) {
+pub fn corners_of(mesh: &TriMesh) -> (Vec<Corner>, Vec<[u32; 3]>) {
     let mut triangles = mesh.triangles().to_vec();
     let corners = if mesh.normals().is_empty() {
         faceted(mesh, &mut triangles)
@@ -188,16 +227,18 @@ fn corners_of(mesh: &TriMesh) -> (Vec<Corner>, Vec<[u32; 3]>) {
     (corners, triangles)
 }
 
-/// Gives each triangle vertices with its own normal, shared with neighbours in the same plane.
+/// Gives each triangle vertices with its own normal, shared with neighbours in the same plane. A skin
+/// shares none, since its neighbours leave the plane as it bends.
 fn faceted(mesh: &TriMesh, triangles: &mut [[u32; 3]]) -> Vec<Corner> {
     let mut corners: Vec<Corner> = Vec::new();
+    let bends = !mesh.influences().is_empty();
     let mut latest_copies = vec![None; mesh.positions().len()];
     for triangle in triangles {
         let [a, b, c] = triangle.map(|index| mesh.positions()[index as usize]);
         let normal = packed((b - a).cross(c - a));
         for index in triangle {
             let latest = &mut latest_copies[*index as usize];
-            latest.take_if(|copy: &mut u32| corners[*copy as usize].1 != normal);
+            latest.take_if(|copy: &mut u32| bends || corners[*copy as usize].1 != normal);
             *index = *latest.get_or_insert_with(|| {
                 corners.push((*index, normal));
                 corners.len() as u32 - 1

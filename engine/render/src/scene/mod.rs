@@ -18,6 +18,7 @@ mod residents;
 mod rough;
 mod samples;
 mod shared;
+mod skin;
 mod sprites;
 mod terrain;
 mod triangles;

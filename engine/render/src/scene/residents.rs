@@ -12,6 +12,7 @@ use super::{
     material::{Key, Material, Setting},
     mesh::Mesh,
     shared::Geometry,
+    skin::Pose,
     terrain::Terrains,
 };
 use crate::gpu::Gpu;
@@ -103,9 +104,13 @@ impl Residents {
             let numbers = material
                 .is_physical()
                 .then(|| FxBuildHasher.hash_one(key.numbers));
+            let make = || match Pose::of(gpu, &mut geometry.skins, mesh) {
+                Some(pose) => Mesh::bent(gpu, mesh, pose),
+                None => Mesh::new(gpu, mesh),
+            };
             let mesh = geometry
                 .meshes
-                .get_or_insert(Arc::as_ptr(mesh).addr(), || Mesh::new(gpu, mesh));
+                .get_or_insert(Arc::as_ptr(mesh).addr(), make);
             Held {
                 likeness: looks ^ numbers.unwrap_or(0),
                 blends: material.blends(&mesh),

@@ -12,6 +12,7 @@ use super::{
     lights::SkyMaps,
     material::{self, Material},
     mesh::Mesh,
+    skin::Skin,
     triangles::{Cut, Triangles},
 };
 use crate::texture::{Encoding, Texture};
@@ -20,6 +21,7 @@ use crate::texture::{Encoding, Texture};
 pub struct Geometry {
     pub paths: Shared<Cut, Triangles>,
     pub meshes: Shared<usize, Mesh>,
+    pub skins: Shared<usize, Skin>,
     /// For meshes.
     pub textures: Shared<(usize, Sampling, Encoding), Texture>,
     pub materials: Shared<material::Key, Material>,

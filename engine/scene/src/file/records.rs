@@ -1,5 +1,6 @@
 //! The structures of a file. They are kept apart from those in memory, which are free to change.
 
+mod clip;
 mod joint;
 mod kind;
 mod resource;

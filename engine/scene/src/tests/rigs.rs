@@ -56,20 +56,10 @@ pub fn tail() -> Document {
             Position::LastIn(NodeId::ROOT),
             Node::new("Fur", Kind::Mesh(mesh)),
         )?;
-        let keys = Keys::Rotation(vec![Quat::IDENTITY, Quat::from_rotation_x(2.0)]);
-        let track = Track {
-            target: tip.into(),
-            easing: Easing::Linear,
-            times: vec![0.0, 2.0],
-            keys,
-        };
-        tx.add_resource(
-            Clip {
-                name: "Curl".into(),
-                tracks: vec![track],
-            }
-            .into(),
-        );
+        let keys = [0.0, 2.0]
+            .map(|time| Key::new(time, Quat::from_rotation_x(time).into(), Easing::Linear));
+        let track = Track::new(tip.into(), Channel::Rotation, keys);
+        tx.add_resource(Clip::new("Curl", vec![track]).into());
         Ok::<_, EditError>(())
     };
     Document::build(Workspace::Character, "Tail", &mut Ids::seeded(1), build).unwrap()

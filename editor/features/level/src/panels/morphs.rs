@@ -14,7 +14,7 @@ use maquette_workbench::{
 const MOST_PARTS: usize = 256;
 
 pub fn morphs_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
-    let (document, graph) = (tab.document(), tab.graph());
+    let (document, graph) = (tab.shown_document(), tab.graph());
     let Some(selected) = tab
         .only_selected()
         .filter(|&slot| graph.children(slot).len() <= MOST_PARTS)

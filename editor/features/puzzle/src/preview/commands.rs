@@ -76,9 +76,9 @@ impl Command for TakeSteps {
         let inputs = Input::parse_all(&self.0).map_err(CommandError::refused)?;
         inputs.into_iter().try_for_each(|input| {
             act_on_game(bench, |bench| {
-                let play = played_mut(bench)?;
+                let (now, play) = (bench.now, played_mut(bench)?);
                 play.replay = None;
-                play.step(input);
+                play.step(input, now);
                 take_stairs(bench);
                 Ok(())
             })
@@ -241,7 +241,7 @@ impl Command for ReplayStep {
             inputs
                 .pop_front()
                 .into_iter()
-                .for_each(|input| play.step(input));
+                .for_each(|input| play.step(input, now));
             play.replay = (!inputs.is_empty()).then_some((inputs, now + REPEAT));
             Ok(())
         })

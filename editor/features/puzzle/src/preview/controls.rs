@@ -1,6 +1,7 @@
 //! Turning keys into the inputs of a puzzle.
 //!
-//! A key acts as it goes down. A held direction repeats by the editor's clock, not the system's.
+//! A key acts as it goes down, unless a step is nearly over: then it is buffered until the step ends.
+//! A held direction repeats by the editor's clock, not the system's.
 //! Any other action delays the next repeat, so that actions come before movement.
 
 use std::time::Duration;
@@ -17,11 +18,15 @@ pub struct Controls {
     /// The direction keys that are held. The newest comes last, and is the one that repeats.
     held: Vec<(Key, Direction)>,
     next_repeat: Duration,
+    /// An input that came late in a step, and when that step ends.
+    pub(super) buffered: Option<(Input, Duration)>,
 }
 
 impl Controls {
     pub fn due(&self) -> Option<Duration> {
-        self.held.last().map(|_| self.next_repeat)
+        self.buffered
+            .map(|(_, due)| due)
+            .or(self.held.last().map(|_| self.next_repeat))
     }
 }
 
@@ -50,7 +55,23 @@ impl Play {
                     controls.held.retain(|&(key, _)| key != physical);
                     controls.held.push((physical, direction));
                 }
-                Some(TakeSteps::from(input).into())
+                // An earlier key that is still waiting goes at once, so that none is lost.
+                let mut inputs =
+                    Vec::from_iter(controls.buffered.take().map(|(earlier, _)| earlier));
+                match self
+                    .tween
+                    .as_ref()
+                    .filter(|tween| inputs.is_empty() && tween.is_late(now))
+                {
+                    Some(tween) => {
+                        controls.buffered = Some((input, tween.end()));
+                        if let Input::Move(_) = input {
+                            controls.next_repeat = tween.end() + REPEAT;
+                        }
+                    }
+                    None => inputs.push(input),
+                }
+                (!inputs.is_empty()).then(|| TakeSteps(Input::spell(&inputs)).into())
             }
             Event::KeyReleased { physical } => {
                 controls.held.retain(|&(key, _)| key != physical);
@@ -62,6 +83,11 @@ impl Play {
             }
             Event::Woken if self.replay.as_ref().is_some_and(|&(_, due)| due <= now) => {
                 Some(ReplayStep.into())
+            }
+            Event::Woken
+                if let Some((input, _)) = controls.buffered.take_if(|(_, due)| *due <= now) =>
+            {
+                Some(TakeSteps::from(input).into())
             }
             Event::Woken if controls.due().is_some_and(|due| due <= now) => {
                 // After a stall, continue from now instead of running the missed steps in a burst.

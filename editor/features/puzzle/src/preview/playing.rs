@@ -175,7 +175,7 @@ pub(super) fn show_play(tab: &mut Tab, play: Play, view_size: Vec2) {
     tab.preview = Some(Box::new(play));
 }
 
-pub(super) fn follow_player(tab: &mut Tab, rect: maquette_geom::Rect) {
+pub fn follow_player(tab: &mut Tab, rect: maquette_geom::Rect) {
     let Some(play) = current_play(tab) else {
         return;
     };

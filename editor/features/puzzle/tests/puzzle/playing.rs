@@ -56,6 +56,55 @@ fn a_held_key_repeats_every_180_ms_and_an_action_comes_first() {
     assert_eq!(player(&app), [5, 1]);
 }
 
+/// How far to the right the sprite that is drawn in front of all others is, in cells.
+fn drawn_x(app: &Harness, start: f32) -> f32 {
+    let scene = app.editor.tab().unwrap().render_scene();
+    let sprites = (0..scene.slot_count()).filter_map(|slot| scene.item(slot));
+    let front = sprites
+        .max_by(|a, b| {
+            a.world_from_local
+                .translation
+                .z
+                .total_cmp(&b.world_from_local.translation.z)
+        })
+        .unwrap();
+    let side =
+        app.editor.document().unwrap().piece_grid().side as f32 / maquette_scene::PIXELS_PER_METRE;
+    front.world_from_local.translation.x / side - start
+}
+
+#[test]
+fn a_step_is_tweened_and_only_a_late_key_waits_for_its_end() {
+    let mut app = corridor();
+    app.keys("F5");
+    let start = drawn_x(&app, 0.0);
+    let at_after = |app: &mut Harness, milliseconds| {
+        app.wait(Duration::from_millis(milliseconds));
+        app.send(Event::Woken);
+        (
+            (drawn_x(app, start) * 100.0).round() / 100.0,
+            player(app)[0],
+        )
+    };
+    app.keys("Right");
+    assert_eq!(at_after(&mut app, 45), (0.25, 1));
+    app.keys("Right");
+    assert_eq!(at_after(&mut app, 135), (1.75, 2));
+    app.keys("Right");
+    assert_eq!(at_after(&mut app, 0), (1.75, 2));
+    assert_eq!(at_after(&mut app, 45 + 90), (2.5, 3));
+    assert_eq!(at_after(&mut app, 1000), (3.0, 3));
+    assert!(
+        !app.editor
+            .tab()
+            .unwrap()
+            .preview
+            .as_ref()
+            .unwrap()
+            .is_moving()
+    );
+}
+
 #[test]
 fn buttons_step_undo_and_restart_and_no_key_edits() {
     let mut app = corridor();

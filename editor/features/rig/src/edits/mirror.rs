@@ -4,9 +4,14 @@
 //! a node that already has a twin updates it, so that the twin's clips and skin stay its own.
 
 use glam::{Affine3A, Quat, Vec3};
+use maquette_animation::{
+    editing::set_track,
+    mirrored,
+    names::{SIDES, other_side, unnumbered},
+};
 use maquette_geom::{Solid, Transform};
 use maquette_scene::{
-    Address, Document, EditError, Hands, Joint, JointKind, Kind, MeshSource, Node, NodeId,
+    Address, Clip, Document, EditError, Hands, Joint, JointKind, Kind, MeshSource, Node, NodeId,
     Position, Resource, Transaction,
 };
 
@@ -14,14 +19,6 @@ const ACROSS: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 /// The factors that mirror an axis of rotation. They are the opposite of [`ACROSS`], so that equal
 /// angles give mirrored poses.
 const ROTATION_AXIS_MIRROR: Vec3 = Vec3::new(1.0, -1.0, -1.0);
-const SIDES: [[&str; 2]; 5] = [
-    ["L", "R"],
-    ["l", "r"],
-    ["Left", "Right"],
-    ["left", "right"],
-    ["LEFT", "RIGHT"],
-];
-
 /// Mirrors a joint with all that it carries, and returns its twin.
 pub fn mirror(tx: &mut Transaction, top: NodeId) -> Result<NodeId, EditError> {
     let address = Address::from(top);
@@ -77,29 +74,6 @@ pub fn mirror(tx: &mut Transaction, top: NodeId) -> Result<NodeId, EditError> {
     copy_across(tx, top, &twin_parent, between_parents)
 }
 
-/// The name of a node's twin, if its own says a side: `Hand.L`, `hand_l`, `LeftHand`.
-pub fn other_side(name: &str) -> Option<String> {
-    let swaps = SIDES
-        .iter()
-        .flat_map(|&[left, right]| [(left, right), (right, left)]);
-    swaps.into_iter().find_map(|(side, other)| {
-        let (start, _) = name.rmatch_indices(side).find(|&(start, _)| {
-            let (before, after) = (
-                name[..start].chars().next_back(),
-                name[start + side.len()..].chars().next(),
-            );
-            let is_apart =
-                |letter: Option<char>| letter.is_none_or(|letter| !letter.is_alphanumeric());
-            let starts_word =
-                is_apart(before) || side.len() > 1 && side.starts_with(char::is_uppercase);
-            starts_word
-                && (is_apart(after)
-                    || side.len() > 1 && after.is_some_and(|letter| !letter.is_lowercase()))
-        })?;
-        Some([&name[..start], other, &name[start + side.len()..]].concat())
-    })
-}
-
 fn name_sides(tx: &mut Transaction, top: NodeId, side: usize) -> Result<(), EditError> {
     let is_held = |id: NodeId| {
         tx.ancestors(&id.into()).any(|above| {
@@ -153,7 +127,13 @@ fn copy_across(
             tx.pose(&twin.into(), pose)?;
             twin
         }
-        None => tx.insert_under(parent, image)?,
+        None => {
+            let twin = tx.insert_under(parent, image)?;
+            if source.joint().is_some() {
+                mirror_tracks(tx, id, twin);
+            }
+            twin
+        }
     };
     for child in Vec::from_iter(tx.children(id)) {
         match source.kind {
@@ -174,11 +154,21 @@ fn copy_across(
     Ok(twin)
 }
 
-/// A bone's name without the number that exporters end it with, as in `b_LeftHand_011`.
-fn unnumbered(name: &str) -> &str {
-    name.rsplit_once('_')
-        .filter(|(_, number)| number.parse::<u32>().is_ok())
-        .map_or(name, |(stem, _)| stem)
+/// Has every clip move a new twin as the mirror image of its source.
+fn mirror_tracks(tx: &mut Transaction, source: NodeId, twin: NodeId) {
+    for (id, old) in Vec::from_iter(tx.clips().map(|(id, clip)| (id, clip.clone()))) {
+        let mut clip = Clip::clone(&old);
+        for track in old
+            .tracks
+            .iter()
+            .filter(|track| track.target.own() == Some(source))
+        {
+            set_track(&mut clip, mirrored(tx, track, &twin.into()));
+        }
+        if clip != *old {
+            tx.set_resource(id, clip.into());
+        }
+    }
 }
 
 fn is_bone(document: &Document, id: NodeId) -> bool {

@@ -20,7 +20,7 @@ const FRAME: f32 = 1.0 / 30.0;
 
 pub fn clips_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let playlist = playlist_of(tab);
-    if playlist.is_empty() || tab.tooling.is_character() {
+    if playlist.is_empty() || tab.tooling.is_character() || tab.tooling.mode.poses() {
         return;
     }
     let (theme, chosen, player) = (ui.theme(), chosen_clip(tab, &playlist), clip_player(tab));

@@ -15,6 +15,7 @@ use crate::{
     state::RigState,
 };
 
+/// Plays the chosen clip, or pauses it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToggleClip;
 
@@ -42,6 +43,7 @@ impl Command for ToggleClip {
     }
 }
 
+/// Stops showing a clip.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StopClip;
 
@@ -71,6 +73,7 @@ impl Command for StopClip {
     }
 }
 
+/// Plays the clips that have this name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ChooseClip(pub String);
@@ -102,6 +105,7 @@ impl Command for ChooseClip {
     }
 }
 
+/// Pauses the chosen clip at this share of its length.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct SeekClip(pub f32);

@@ -4,7 +4,6 @@ use maquette_geom::Transform;
 use maquette_scene::{Address, Document, Graph, Kind, Node, Slot, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clips;
 use crate::{
     gltf::kept::Kept,
     notes::Notes,
@@ -204,7 +203,7 @@ fn parts(
     referents: &FxHashSet<Slot>,
     is_written: impl Fn(Slot) -> bool,
 ) -> FxHashMap<Slot, Vec<Slot>> {
-    let tracks = clips::all(document, graph).flat_map(|(holder, clip)| {
+    let tracks = document.all_clips(graph).flat_map(|(holder, clip)| {
         clip.tracks
             .iter()
             .map(move |track| holder.join(&track.target))

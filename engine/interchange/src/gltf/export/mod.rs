@@ -13,6 +13,7 @@ mod meshes;
 mod morphs;
 mod nodes;
 mod output;
+mod pointers;
 mod scenes;
 mod skins;
 mod textures;

@@ -12,7 +12,8 @@ use crate::{
     gltf::{
         kept, material,
         schema::{
-            BASIS, DRACO, Extensions, INSTANCING, LIGHTS, MESHOPT, Root, TRANSFORM, VARIANTS, WEBP,
+            BASIS, DRACO, Extensions, INSTANCING, LIGHTS, MESHOPT, POINTER, Root, TRANSFORM,
+            VARIANTS, WEBP,
         },
         texture,
     },
@@ -21,7 +22,8 @@ use crate::{
 };
 
 /// The extensions whose meaning a document holds.
-const READ: [&str; 10] = [
+const READ: [&str; 11] = [
+    POINTER,
     BASIS,
     DRACO,
     INSTANCING,
@@ -35,7 +37,7 @@ const READ: [&str; 10] = [
 ];
 
 /// A model is whole without the extensions whose names start so, even if it says that it needs them.
-const DISPENSABLE: [&str; 3] = ["KHR_materials_", "KHR_xmp", "KHR_animation_pointer"];
+const DISPENSABLE: [&str; 2] = ["KHR_materials_", "KHR_xmp"];
 
 /// How the key of an index into one of the file's own lists ends, in lower case and in the singular.
 const INDEX_KEYS: [&str; 20] = [

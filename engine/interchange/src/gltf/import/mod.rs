@@ -3,10 +3,11 @@
 //! `extensions` decides what can be kept. `data` finds the bytes, `draco` and `meshopt` expand them,
 //! and `accessors` finds the numbers in them. `hierarchy` checks the tree and `frames` measures it.
 //! `nodes` then inserts it into `scenes`, asking `meshes` and `materials` for resources as it meets
-//! them. `entities` gives nodes their classes, lights and cameras. `rig` comes last, since skins and
-//! clips refer to nodes.
+//! them. `entities` gives nodes their classes, lights and cameras. `rig` and `clips` come last, since
+//! skins and clips refer to nodes.
 
 mod accessors;
+mod clips;
 mod data;
 mod draco;
 mod entities;
@@ -99,7 +100,7 @@ fn build(data: &Data, ids: &mut Ids, notes: &mut Notes) -> Result<Document, Fail
         let inserted = nodes::insert(tx, data, &scenes, &hierarchy, &frames, &entities, notes)?;
         walkmeshes::finish(tx, &hierarchy, &inserted)?;
         rig::add_skins(tx, data, &frames, &inserted, notes)?;
-        rig::add_clips(tx, data, &frames, &inserted, notes)?;
+        clips::add(tx, data, &frames, &inserted, units, notes)?;
         entities.finish(tx, &hierarchy, &own, &inserted.ids, notes)
     })?
     .with_sources(data.files.iter().cloned());

@@ -3,8 +3,8 @@
 use maquette_scene::{Address, Kind, Node, NodeId, Position, Transaction, Value};
 
 use super::{
+    clips,
     records::{distinct_names, find, given_name},
-    rig,
 };
 use crate::{
     gltf::{
@@ -62,7 +62,7 @@ impl<'a> Scenes<'a> {
             animations: (root.animations.iter().enumerate())
                 .map(|(index, it)| {
                     (
-                        rig::clip_name(it, index),
+                        clips::name(it, index),
                         Leftovers::new(&it.extensions, &it.extras, &[]),
                     )
                 })

@@ -1,5 +1,6 @@
 //! Makes the tree of a 2D scene. It is measured in pixels, with Y down.
 
+mod clips;
 mod layers;
 mod props;
 mod shapes;
@@ -89,7 +90,7 @@ pub fn build(document: &Document, graph: &Graph, role: Role, context: &mut Conte
         builder.add(slot);
     }
     builder.note_levels_with_nothing_solid();
-    builder.context.notes.add_clips(document, graph);
+    builder.note_lost_clips();
     let metadata = Metadata {
         document,
         graph,

@@ -30,7 +30,9 @@ impl Builder<'_> {
         let drawing = self.drawing_of(top);
         let graph = Graph::new(&drawing);
         let name = &prop.root().name;
-        if self.add_picture(name, &graph, index).is_none() {
+        let still = self.add_picture(name, &graph, index);
+        self.add_prop_clips(prop, index, still.flatten());
+        if still.is_none() {
             let what = "Props that are too large for a picture were left undrawn";
             self.context.notes.add_for(what, &self.graph[top].node);
         }
@@ -126,12 +128,13 @@ impl Builder<'_> {
         Some(())
     }
 
-    /// Draws a prop as a PNG export would, but each distinct drawing only once.
-    fn add_picture(&mut self, name: &str, graph: &Graph, body: Index) -> Option<()> {
+    /// Draws a prop as a PNG export would, but each distinct drawing only once. Returns its sprite, if
+    /// it draws anything, or `None` if it is too large.
+    fn add_picture(&mut self, name: &str, graph: &Graph, body: Index) -> Option<Option<Index>> {
         // A clear border keeps the edge smooth when the sprite is turned.
         let page = Some(plan::crop(plan::ink(graph))).filter(|page| !page.is_empty());
         let Some(page) = page.map(|page| page.expanded(1.0)) else {
-            return Some(());
+            return Some(None);
         };
         let slots = Vec::from_iter(graph.iter().map(|(slot, _)| slot));
         let (known, resources) = (&mut self.context.of_drawings, &mut self.context.resources);
@@ -143,6 +146,6 @@ impl Builder<'_> {
         self.tree.set(sprite, "texture", texture);
         let middle: Vec2 = page.min + page.size() * 0.5;
         self.tree.set(sprite, "offset", syntax::vector2(middle));
-        Some(())
+        Some(Some(sprite))
     }
 }

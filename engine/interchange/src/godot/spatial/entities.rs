@@ -48,13 +48,17 @@ pub fn refuses_scale(class: &str) -> bool {
     !matches!(class, "Node3D" | "Marker3D" | "MeshInstance3D")
 }
 
-pub fn describe_light(light: Light, index: Index, tree: &mut Tree) {
-    let energy = match (light.radius, light.falloff) {
+/// The `light_energy` that makes Godot's light as bright as ours.
+pub fn energy(light: Light) -> f32 {
+    match (light.radius, light.falloff) {
         (Some(radius), Falloff::Smooth) => radius * ENERGY_PER_METRE * light.strength,
         _ => light.strength,
-    };
+    }
+}
+
+pub fn describe_light(light: Light, index: Index, tree: &mut Tree) {
     tree.set(index, "light_color", syntax::color(light.color));
-    tree.set(index, "light_energy", syntax::float(energy));
+    tree.set(index, "light_energy", syntax::float(energy(light)));
     if light.casts_shadows {
         tree.set(index, "shadow_enabled", "true");
     }

@@ -1,7 +1,10 @@
 //! Standard materials that look as ours do.
 
+use std::hash::BuildHasher;
+
 use maquette_geom::{Alpha, Bitmap, Color, Factors, MapKind, Minify, TriMesh, Wrap};
-use maquette_scene::{Linked, Map, Material, Node};
+use maquette_scene::{Address, Linked, Map, Material, Node};
+use rustc_hash::FxBuildHasher;
 
 use super::surfaces;
 use crate::{
@@ -28,9 +31,16 @@ const BLUE: &str = "2";
 const MULTIPLY: &str = "1";
 
 /// In pixels.
+const ALWAYS: &str = "1";
 const POINT_SIZE: &str = "3.0";
 
-pub fn of_piece(piece: &Piece, node: &Node, context: &mut Context) -> Ref {
+/// `fading` is the address of a node that a clip fades, whose material must blend and be its own.
+pub fn of_piece(
+    piece: &Piece,
+    node: &Node,
+    fading: Option<&Address>,
+    context: &mut Context,
+) -> Ref {
     let (surface, mesh) = (&piece.surface, &*piece.mesh);
     let mut material = Properties::default()
         .with("resource_name", syntax::string(&surface.name))
@@ -82,6 +92,11 @@ pub fn of_piece(piece: &Piece, node: &Node, context: &mut Context) -> Ref {
         .and_then(|image| texture(image, mesh, node, context));
     let has_holes = has_vertex_alpha || texture.is_some_and(|(_, is_opaque)| !is_opaque);
     match surface.sampling.alpha {
+        _ if fading.is_some() => {
+            material.set("transparency", BLENDED);
+            material.set("depth_draw_mode", ALWAYS);
+            material.set("resource_local_to_scene", "true");
+        }
         _ if is_faded => material.set("transparency", BLENDED),
         Alpha::Blend if has_holes => material.set("transparency", BLENDED),
         Alpha::Cut(least @ 1..) if has_holes => {
@@ -124,7 +139,8 @@ pub fn of_piece(piece: &Piece, node: &Node, context: &mut Context) -> Ref {
             }
         }
     }
-    (context.resources).text(&surface.name, "StandardMaterial3D", material)
+    let owner = fading.map_or(0, |address| FxBuildHasher.hash_one(address));
+    (context.resources).owned_text(&surface.name, "StandardMaterial3D", material, owner)
 }
 
 /// Pixel art, which no light changes.

@@ -51,10 +51,18 @@ impl Builder<'_> {
                 false => piece.mesh.transformed(piece.node_from_mesh).map(Arc::new),
             };
             match mesh {
-                Ok(mesh) => surfaces.push((
-                    mesh,
-                    materials::of_piece(&piece, &placed.node, self.context),
-                )),
+                Ok(mesh) => {
+                    let fading = self.fading.get_mut(&slot).map(|fading| {
+                        fading
+                            .colors
+                            .extend(primitives(&mesh).map(|_| piece.surface.color));
+                        &placed.address
+                    });
+                    surfaces.push((
+                        mesh,
+                        materials::of_piece(&piece, &placed.node, fading, self.context),
+                    ));
+                }
                 Err(_) => self.context.notes.add_for(TOO_LARGE, &placed.node),
             }
         }

@@ -49,6 +49,7 @@ struct Builder<'a> {
     flat_pieces: FxHashMap<Address, u16>,
     /// The nodes that show a file with clips, each with the player of those.
     players: Vec<(Slot, Index)>,
+    fading: FxHashMap<Slot, clips::Fading>,
     /// The node and the geometry of each mesh that has morph targets.
     morphed: FxHashMap<Slot, (Index, Arc<TriMesh>)>,
     /// Only the main scene has any, since a prefab is lit by the level that it is in.
@@ -83,6 +84,7 @@ pub fn build(document: &Document, graph: &Graph, role: Role, context: &mut Conte
         left_out: FxHashSet::default(),
         flat_pieces: FxHashMap::default(),
         players: Vec::new(),
+        fading: clips::fading(document, graph),
         morphed: FxHashMap::default(),
         lightmap_users: (role == Role::Main).then(Vec::new),
     };
@@ -191,6 +193,9 @@ impl Builder<'_> {
             false => MeshUse::Drawing,
         };
         self.show(index, &placed.node.name, &surfaces, purpose);
+        self.fading
+            .entry(slot)
+            .and_modify(|fading| fading.node = Some(index));
         if let [(mesh, _)] = &*surfaces {
             self.set_weights(slot, index, mesh);
         }

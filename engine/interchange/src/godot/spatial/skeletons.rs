@@ -232,6 +232,9 @@ impl Builder<'_> {
         self.tree.set(index, "skeleton", syntax::node_path(".."));
         self.set_materials(index, &[(unbent.clone(), material)]);
         self.set_weights(slot, index, &unbent);
+        self.fading
+            .entry(slot)
+            .and_modify(|fading| fading.node = Some(index));
         Some(())
     }
 }

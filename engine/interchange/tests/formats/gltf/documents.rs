@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use glam::{Quat, Vec3, vec2, vec3};
+use glam::{Quat, Vec3, Vec4, vec2, vec3};
 use maquette_geom::{Alpha, Color, Sampling, Solid, Transform, TriMesh, Wrap};
 use maquette_interchange::READER;
 use maquette_scene::*;
@@ -61,32 +61,25 @@ pub fn puppet() -> Document {
             z_offset: -3,
         };
         add(tx, parent, "hand", Kind::Anchor(socket), Vec3::Z);
-        let track = |easing, times: &[f32], keys| Track {
-            target: parent.into(),
-            easing,
-            times: times.into(),
-            keys,
+        let track = |channel, easing, times: &[f32], values: &[Vec4]| {
+            Track::from_lists(parent.into(), channel, easing, times, values).unwrap()
         };
-        let turns = [0.0, 1.0, 0.5, 3.0].map(Quat::from_rotation_x);
+        let turns = [0.0, 1.0, 0.5, 3.0].map(|angle| Quat::from_rotation_x(angle).into());
         let tracks = vec![
             track(
+                Channel::Rotation,
                 Easing::Linear,
                 &[0.0, 1.0, 1.0, 2.0],
-                Keys::Rotation(turns.into()),
+                &turns,
             ),
             track(
+                Channel::Scale,
                 Easing::Cubic,
                 &[0.0],
-                Keys::Scale(vec![Vec3::ZERO, Vec3::ONE, Vec3::ZERO]),
+                &[Vec4::ZERO, Vec3::ONE.extend(0.0), Vec4::ZERO],
             ),
         ];
-        tx.add_resource(
-            Clip {
-                name: "wave".into(),
-                tracks,
-            }
-            .into(),
-        );
+        tx.add_resource(Clip::new("wave", tracks).into());
     });
     edit(&mut puppet, "shoulder", |node| {
         node.transform.rotation = Quat::from_rotation_y(0.5)

@@ -1,6 +1,6 @@
 //! Morph targets and their clips.
 
-use maquette_scene::{Address, Document, Easing, EditError, Keys, Track, Transaction};
+use maquette_scene::{Address, Channel, Document, Easing, EditError, Track, Transaction};
 
 use super::file::*;
 use crate::folder::{Folder, id_of, named};
@@ -34,26 +34,22 @@ fn weights_come_from_the_node_or_the_mesh_and_clips_move_them() {
 fn tracks_with_different_times_are_resampled_as_one() {
     let mut document = showcase();
     let target = Address::from(id_of(&document, "Smile"));
-    let track = |name: &str, easing, times: &[f32], weights: &[f32]| Track {
-        target: target.clone(),
-        easing,
-        times: times.to_vec(),
-        keys: Keys::Morph {
-            name: name.to_owned(),
-            weights: weights.to_vec(),
-        },
+    let track = |name: &str, easing, times: &[f32], weights: &[f32]| {
+        let weights = Vec::from_iter(weights.iter().map(|&weight| glam::Vec4::X * weight));
+        Track::from_lists(
+            target.clone(),
+            Channel::Morph(name.to_owned()),
+            easing,
+            times,
+            &weights,
+        )
+        .unwrap()
     };
     let tall = track("Tall", Easing::Linear, &[0.0, 4.0], &[0.0, 1.0]);
     let wide = track("Wide", Easing::Step, &[1.0, 2.0], &[0.5, 1.0]);
     let add = |tx: &mut Transaction| {
         for (name, tracks) in [("Both", vec![tall.clone(), wide]), ("One", vec![tall])] {
-            tx.add_resource(
-                maquette_scene::Clip {
-                    name: name.to_owned(),
-                    tracks,
-                }
-                .into(),
-            );
+            tx.add_resource(maquette_scene::Clip::new(name, tracks).into());
         }
         Ok::<_, EditError>(())
     };

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use maquette_geom::Aabb;
 use maquette_interchange::save;
-use maquette_scene::{Document, Drawable, Graph, Joint, Keys, Kind, NodeId};
+use maquette_scene::{Document, Drawable, Graph, Joint, Kind, NodeId};
 
 use super::{
     documents::*,
@@ -66,11 +66,20 @@ fn a_rig_of_rigid_parts_comes_back_whole() {
 fn written_keys_rise_in_time_and_keep_within_limits() {
     let (copy, _) = Folder::new().round_trip(&puppet(), "a.glb");
     let track = &clip(&copy, "wave").tracks[0];
-    assert!(track.times.is_sorted_by(|a, b| a < b));
-    let Keys::Rotation(keys) = &track.keys else {
-        panic!()
+    assert!(track.times().is_sorted_by(|a, b| a < b));
+    let angle_at = |time| {
+        glam::Quat::from_vec4(track.value_at(time))
+            .to_axis_angle()
+            .1
     };
-    assert!((keys[3].to_axis_angle().1 - 1.3).abs() < 1e-5);
+    // The limit is reached a third of the way to the last key, which lies beyond it.
+    for (time, angle) in [(1.2, 1.0), (1.4, 1.3), (2.0, 1.3)] {
+        assert!(
+            (angle_at(time) - angle).abs() < 3e-4,
+            "{} at {time}",
+            angle_at(time)
+        );
+    }
 }
 
 #[test]

@@ -9,10 +9,10 @@ use maquette_geom::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{is_default, tiles::TileSetRecord, unless};
+use super::{clip::TrackRecord, is_default, tiles::TileSetRecord, unless};
 use crate::{
-    Address, Bone, Class, Clip, Easing, Enum, ExportTarget, KeptMaterial, Keys, Layer, Map,
-    Material, NodeId, Resource, ResourceId, Skin, Surface, Surfaces, Track,
+    Bone, Class, Clip, ClipEvent, Enum, ExportTarget, KeptMaterial, Layer, Map, Material, NodeId,
+    Resource, ResourceId, Skin, Surface, Surfaces,
     file::{
         bake,
         links::{self, Links},
@@ -96,6 +96,14 @@ pub enum ResourceRecord<'a> {
     Clip {
         id: ResourceId,
         name: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        frame_rate: Option<u16>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        loops: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        edited: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        events: Vec<ClipEvent>,
         tracks: Vec<TrackRecord>,
     },
     TileSet(TileSetRecord),
@@ -132,16 +140,6 @@ pub enum ResourceRecord<'a> {
         /// In base64.
         data: String,
     },
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Track", deny_unknown_fields)]
-pub struct TrackRecord {
-    target: Address,
-    #[serde(default, skip_serializing_if = "is_default")]
-    easing: Easing,
-    times: Vec<f32>,
-    keys: Keys,
 }
 
 impl<'a> ResourceRecord<'a> {
@@ -243,24 +241,15 @@ impl<'a> ResourceRecord<'a> {
                 name: name.clone(),
                 data: BASE64_STANDARD.encode(bytes),
             },
-            Resource::Clip(clip) => {
-                let record = |Track {
-                                  target,
-                                  easing,
-                                  times,
-                                  keys,
-                              }| TrackRecord {
-                    target,
-                    easing,
-                    times,
-                    keys,
-                };
-                Self::Clip {
-                    id,
-                    name: clip.name.clone(),
-                    tracks: clip.tracks.iter().cloned().map(record).collect(),
-                }
-            }
+            Resource::Clip(clip) => Self::Clip {
+                id,
+                name: clip.name.clone(),
+                frame_rate: unless(clip.frame_rate, clip.likely_frame_rate()),
+                loops: clip.loops,
+                edited: clip.is_edited,
+                events: clip.events.clone(),
+                tracks: clip.tracks.iter().map(TrackRecord::new).collect(),
+            },
         })
     }
 
@@ -418,24 +407,29 @@ impl<'a> ResourceRecord<'a> {
                 Resource::Bookmark(number, camera)
             }
             Self::Bookmark { .. } => return Err(BAD_BOOKMARK.into()),
-            Self::Clip { name, tracks, .. } => {
-                let track = |TrackRecord {
-                                 target,
-                                 easing,
-                                 times,
-                                 keys,
-                             }| Track {
-                    target,
-                    easing,
-                    times,
-                    keys,
-                };
+            Self::Clip {
+                id: _,
+                name,
+                frame_rate,
+                loops,
+                edited,
+                events,
+                tracks,
+            } => {
+                let named = |cause| format!("clip “{name}”: {cause}");
+                let tracks = tracks
+                    .into_iter()
+                    .map(TrackRecord::into_track)
+                    .collect::<Result<_, _>>();
+                let plain = Clip::new(&name, tracks.map_err(named)?);
                 let clip = Clip {
-                    name,
-                    tracks: tracks.into_iter().map(track).collect(),
+                    events,
+                    loops,
+                    frame_rate: frame_rate.unwrap_or(plain.frame_rate),
+                    is_edited: edited,
+                    ..plain
                 };
-                clip.check()
-                    .map_err(|cause| format!("clip “{}”: {cause}", clip.name))?;
+                clip.check().map_err(named)?;
                 clip.into()
             }
         })

@@ -58,6 +58,11 @@ pub trait Edit: Comparable {
         self.acts_on_selection()
     }
 
+    /// Whether a mode that poses the document may take it for a pose, if it only moves nodes.
+    fn can_be_a_pose(&self) -> bool {
+        true
+    }
+
     /// Whether it gives its targets a new parent, so that the hierarchy should show them there.
     fn reparents(&self) -> bool {
         false

@@ -14,7 +14,7 @@ pub mod weights;
 pub use self::{
     ik::{limb_of, reach},
     key_set::KeySet,
-    motion::{Cause, adjust_clips, carry_keys},
+    motion::{Cause, adjust_clips, carry_keys, move_keys_to_parent},
     retarget::{PortableClip, mirrored},
     sampler::Sampler,
 };

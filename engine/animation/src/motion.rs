@@ -72,7 +72,10 @@ pub fn adjust_clips(
     for Difference { address, .. } in &reparented {
         let new_from_old =
             tx.world_from_parent(address).inverse() * before.world_from_parent(address);
-        change_tracks(tx, address, |track| in_other_parent(track, new_from_old));
+        move_keys_to_parent(tx, address, new_from_old);
+    }
+    for Difference { address, .. } in held.iter().chain(&reparented) {
+        inherit_fades(tx, &before, address);
     }
     // A node is held against its parent's new keys, so the parent goes first.
     held.sort_by_cached_key(|difference| tx.ancestors(&difference.address).count());
@@ -100,6 +103,52 @@ pub fn carry_keys(tx: &mut Transaction, address: &Address, from: Transform, to: 
         Channel::Rotation => turned(track, turn, |rotation| rotation),
         _ => scaled(track, to.scale / from.scale),
     });
+}
+
+/// Gives the keys of a node in the space of a new parent, which stands still relative to the old one.
+pub fn move_keys_to_parent(tx: &mut Transaction, address: &Address, new_from_old: Affine3A) {
+    change_tracks(tx, address, |track| in_other_parent(track, new_from_old));
+}
+
+/// Has a node fade by itself as it did together with those of its ancestors that have been removed.
+fn inherit_fades(tx: &mut Transaction, before: &Document, address: &Address) {
+    let mut chain = Vec::from_iter(
+        before
+            .ancestors(address)
+            .filter(|above| tx.resolve(above).is_none()),
+    );
+    if chain.is_empty() {
+        return;
+    }
+    chain.push(address.clone());
+    for (id, old) in before.clips() {
+        let track_of = |node| old.track(node, &Channel::Opacity);
+        let mut times = Vec::from_iter(chain.iter().filter_map(track_of).flat_map(Track::times));
+        times.sort_by(f32::total_cmp);
+        let opacity = |time| {
+            let of_node = |node| {
+                track_of(node)
+                    .map(|track| track.value_at(time))
+                    .or_else(|| Channel::Opacity.read(before, node))
+            };
+            chain
+                .iter()
+                .filter_map(of_node)
+                .map(|value| Channel::Opacity.allowed(value, None))
+                .product()
+        };
+        if let Some(mut clip) = tx
+            .clip(id)
+            .filter(|_| !times.is_empty())
+            .map(|clip| Clip::clone(clip))
+        {
+            set_track(
+                &mut clip,
+                Track::traced(address.clone(), Channel::Opacity, times, opacity),
+            );
+            tx.set_resource(id, clip.into());
+        }
+    }
 }
 
 /// The transform that a node's keys are measured from.

@@ -128,7 +128,7 @@ pub fn keys_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComma
                     .map(|frame| clip.time_of(frame));
                 out.extend(
                     end.filter(|&end| end > first)
-                        .map(|end| selected.stretched_to([first, end]).into()),
+                        .map(|end| selected.stretched_to_frames([first, end]).into()),
                 );
             }
         });

@@ -89,6 +89,7 @@ impl Unkeyed {
 impl EditHook for Keying {
     fn around(&self, tx: &mut Transaction, editing: Editing) -> Edited {
         if !editing.tooling.mode.is::<AnimateMode>()
+            || !editing.edit.can_be_a_pose()
             || editing.edit.is::<SetClip>()
             || is_skin_edit(editing.edit)
         {

@@ -58,12 +58,49 @@ impl Selected {
 
     /// The edit that stretches the keys so that the first and the last are at two times.
     pub fn stretched_to(&self, span: [f32; 2]) -> SetClip {
-        let title = if span[0] > span[1] {
+        self.stretched(span, |track| track)
+    }
+
+    /// The same, but if both times are frames, so are those of all the keys that have room.
+    pub fn stretched_to_frames(&self, span: [f32; 2]) -> SetClip {
+        let clip = &self.current.clip;
+        let on_frame = |time| clip.time_of(clip.frame_at(time).round());
+        let snaps = span
+            .iter()
+            .all(|&end| (on_frame(end) - end).abs() <= Key::SAME_TIME);
+        self.stretched(span, |track| {
+            match snaps && track.times().map(on_frame).is_sorted_by(|a, b| a < b) {
+                true => track.mapped(|key| Key {
+                    time: on_frame(key.time),
+                    ..key.clone()
+                }),
+                false => track,
+            }
+        })
+    }
+
+    /// When all of a clip's keys are stretched, its events keep their places among them.
+    fn stretched(&self, to: [f32; 2], adjust: impl Fn(Track) -> Track) -> SetClip {
+        let title = if to[0] > to[1] {
             "Reverse keys"
         } else {
             "Scale keys"
         };
-        self.replace(title, |track| editing::retimed(track, self.span, span))
+        let (from, tracks) = (self.span, &self.current.clip.tracks);
+        let is_whole = from[0] < from[1]
+            && tracks
+                .iter()
+                .all(|track| self.keys.times_in(track).len() == track.keys.len());
+        self.current.change_keys(title, |clip| {
+            for event in clip.events.iter_mut().filter(|_| is_whole) {
+                let along = (event.time - from[0]) / (from[1] - from[0]);
+                event.time = (to[0] + along * (to[1] - to[0])).clamp(0.0, Clip::LONGEST);
+            }
+            clip.events.sort_by(|a, b| a.time.total_cmp(&b.time));
+            editing::replace(clip, &self.keys, |track| {
+                adjust(editing::retimed(track, from, to))
+            })
+        })
     }
 
     fn tracks(&self) -> Vec<Track> {

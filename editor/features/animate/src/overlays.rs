@@ -90,6 +90,12 @@ fn onion_skins(tab: &Tab, clip: &Clip) -> Vec<Item> {
         .iter()
         .filter(|&(slot, placed)| placed.visible && placed.drawable.is_some() && moves(slot));
     let slots = Vec::from_iter(shown.map(|(slot, _)| slot).take(MOST_SKINS));
+    // In a drawing they go just behind what moves, and so in front of any backdrop.
+    let rank = slots
+        .iter()
+        .map(|&slot| graph[slot].rank.saturating_sub(1))
+        .min()
+        .unwrap_or(0);
     let moments = SKINS
         .into_iter()
         .filter(|(offset, _)| (-1e-3..=clip.duration() + 1e-3).contains(&(now + offset)));
@@ -97,6 +103,7 @@ fn onion_skins(tab: &Tab, clip: &Clip) -> Vec<Item> {
         .flat_map(|(offset, color)| slots.iter().map(move |&slot| (slot, now + offset, color)));
     ghosts
         .filter_map(|(slot, time, color)| ghost(tab, &sampler, slot, time, color))
+        .map(|item| Item { rank, ..item })
         .collect()
 }
 

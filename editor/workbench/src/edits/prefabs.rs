@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, path::Path};
 
 use glam::{Affine3A, Vec3};
+use maquette_animation::move_keys_to_parent;
 use maquette_draw::Icon;
 use maquette_geom::Transform;
 use maquette_scene::{
@@ -242,11 +243,19 @@ pub fn extract_prefab(
         .iter()
         .flat_map(|&top| graph.subtree(top))
         .map(|slot| &graph[slot].address);
-    let parts = originals
+    let parts: BTreeMap<_, _> = originals
         .filter_map(|original| Some((original.clone(), copy_of(original)?)))
         .collect();
     prefab.alter(|tx| {
         tx.edit(&Address::root(), |root| root.name = file_stem(path))?;
+        for original in slots.iter().map(|&slot| &graph[slot].address) {
+            let prefab_from_parent =
+                Affine3A::from_translation(-origin) * document.world_from_parent(original);
+            parts
+                .get(original)
+                .into_iter()
+                .for_each(|copy| move_keys_to_parent(tx, copy, prefab_from_parent));
+        }
         let mut tops = Vec::from_iter(tx.children(NodeId::ROOT)).into_iter();
         tx.rigging(|tx| {
             tops.try_for_each(|id| tx.edit(&id.into(), |node| node.transform.translation -= origin))

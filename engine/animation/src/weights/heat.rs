@@ -15,6 +15,11 @@ const MOST_TRIED: usize = 6;
 /// How strongly a vertex that sees no bone is tied to the nearest. It follows its neighbours if it has any that do.
 const UNSEEN: f64 = 1e-3;
 
+/// How many times more strongly a vertex is tied to its bone than in the paper, where a paw takes a share of the nose.
+const GRIP: f64 = 4.0;
+/// The temperature that is taken off every weight, so that a bone's reach ends somewhere.
+const CHILL: f64 = 0.02;
+
 /// What a joint moves, in the world.
 pub struct BoneShape {
     origin: Vec3,
@@ -48,7 +53,31 @@ impl BoneShape {
     }
 
     /// The last joint of a limb has no end, so its bone goes straight on for most of the way to the skin.
+    /// A root that lies outside the skin, as on the ground between the feet, has no bone.
     fn segments(&self, skin: &TriMesh) -> Vec<[Vec3; 2]> {
+        let ray = |direction| {
+            skin.hit(Ray {
+                origin: self.origin,
+                direction,
+            })
+        };
+        let is_outside = || {
+            Vec3::AXES
+                .into_iter()
+                .any(|axis| ray(axis).or(ray(-axis)).is_none())
+        };
+        let enters = |end: &Vec3| {
+            (end - self.origin).try_normalize().is_none_or(|way| {
+                ray(way).is_some_and(|to_skin| to_skin < end.distance(self.origin))
+            })
+        };
+        if self.incoming == Vec3::ZERO
+            && !self.ends.is_empty()
+            && self.ends.iter().all(enters)
+            && is_outside()
+        {
+            return Vec::new();
+        }
         let Some(direction) = self
             .incoming
             .try_normalize()
@@ -100,7 +129,9 @@ pub fn automatic(
             .iter_mut()
             .zip(surface.equilibrium(&couplings, &sources))
         {
-            weights.extend((temperature > 1e-3).then_some((bone as u16, temperature as f32)));
+            weights.extend(
+                (temperature > CHILL).then_some((bone as u16, (temperature - CHILL) as f32)),
+            );
         }
     }
     let influences = Vec::from_iter(weights.into_iter().zip(nearest).map(|(weights, nearest)| {
@@ -145,9 +176,12 @@ fn heat_source(surface: &Surface, vertex: usize, bones: &[Vec<[Vec3; 2]>]) -> (u
                 .hit(ray)
                 .is_none_or(|distance| distance >= way.length() - 2.0 * hair)
     };
-    let seen = ways.iter().take(MOST_TRIED).find(|&&(_, way)| is_seen(way));
+    let seen = ways
+        .iter()
+        .take(MOST_TRIED)
+        .find(|&&(_, way)| way != Vec3::MAX && is_seen(way));
     let &(bone, way) = seen.unwrap_or(&ways[0]);
-    let coupling = surface.areas[vertex] / f64::from(way.length().max(hair)).powi(2);
+    let coupling = GRIP * surface.areas[vertex] / f64::from(way.length().max(hair)).powi(2);
     (
         bone,
         (coupling * if seen.is_some() { 1.0 } else { UNSEEN }).max(1e-12),

@@ -413,7 +413,10 @@ impl Drag {
                 } else {
                     dragged(span[1]).max(span[0] + gap)
                 };
-                (revise(keys.stretched_to(span)), Some(frame(span[*end])))
+                (
+                    revise(keys.stretched_to_frames(span)),
+                    Some(frame(span[*end])),
+                )
             }
             Held::Handle(key, point) => {
                 let (Some(plot), Some(side)) = (&plot, point.handle) else {

@@ -179,3 +179,67 @@ fn a_keyed_thing_that_is_moved_copied_or_grouped_takes_its_motion_along() {
     assert_near(app.position(&copy), [6.0, 2.0, 0.0]);
     assert_eq!(app.track("Slide", "Cube", Channel::Position).keys.len(), 2);
 }
+
+/// A level with a cube at (2, 0, 0.5) in a group, in which a clip raises the cube and fades the group.
+fn rising_cube() -> Harness {
+    let mut app = Harness::scene("level", &[("cube", [2.0, 0.0, 0.5])]);
+    app.command("arrange.group");
+    app.run("clip.create", r#""Rise""#).unwrap();
+    app.run("clip.go_to", "1.0").unwrap();
+    app.set("opacity", 0.25);
+    app.select(&["Cube"]);
+    app.run("arrange.move", "(0, 0, 1)").unwrap();
+    app.command("mode.arrange");
+    app
+}
+
+/// Where the cube is at the end of the clips, and its opacity.
+fn cube_at_the_end(app: &Harness) -> (glam::Vec3, f32) {
+    let mut document = app.editor.document().unwrap().clone();
+    let clips = Vec::from_iter(
+        document
+            .all_clips(app.graph())
+            .map(|(holder, clip)| (holder, clip.clone())),
+    );
+    document.alter(|tx| tx.play_all(&clips, 1.0));
+    let graph = maquette_scene::Graph::new(&document);
+    let (_, cube) = graph
+        .iter()
+        .find(|(_, placed)| placed.drawable.is_some())
+        .unwrap();
+    (cube.world_from_node.translation.into(), cube.opacity)
+}
+
+#[test]
+fn ungrouping_and_saving_as_a_prefab_keep_the_motion() {
+    let mut app = rising_cube();
+    app.select(&["Group"]);
+    app.command("arrange.ungroup");
+    let (place, opacity) = cube_at_the_end(&app);
+    crate::harness::assert_near(place, [2.0, 0.0, 1.5]);
+    assert!((opacity - 0.25).abs() < 1e-4, "{opacity}");
+
+    let mut app = rising_cube();
+    let file = format!("{:?}", app.path("lift.level"));
+    app.run("prefab.save_to", &file).unwrap();
+    crate::harness::assert_near(cube_at_the_end(&app).0, [2.0, 0.0, 1.5]);
+}
+
+#[test]
+fn events_go_along_when_the_whole_clip_is_stretched() {
+    let mut app = rising_cube();
+    app.command("mode.animate");
+    app.run("clip.add_event_named", r#""top""#).unwrap();
+    app.command("select.none");
+    app.run("clip.select_keys", "(0.0, 1.0)").unwrap();
+    app.run("clip.scale_keys", "0.5").unwrap();
+    assert_eq!(app.clip("Rise").events[0].time, 0.5);
+}
+
+#[test]
+fn centring_a_prop_makes_no_keys() {
+    let mut app = Harness::scene("prop", &[("star", [1.0, 0.0, 0.0])]);
+    app.run("clip.create", r#""Idle""#).unwrap();
+    app.command("arrange.center_prop");
+    assert!(app.clip("Idle").tracks.is_empty() && app.position("Star").x.abs() < 1e-3);
+}

@@ -160,6 +160,10 @@ impl Edit for CentreProp {
         "Center Prop".to_owned()
     }
 
+    fn can_be_a_pose(&self) -> bool {
+        false
+    }
+
     fn acts_on_selection(&self) -> bool {
         false
     }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec4};
 use maquette_geom::{Color, Transform};
-use maquette_scene::{Channel, Clip, Document, Graph, Light, Slot, Track};
+use maquette_scene::{Channel, Clip, Document, Easing, Graph, Key, Light, Slot, Track};
 use rustc_hash::FxHashMap;
 
 use super::{Builder, entities};
@@ -57,6 +57,31 @@ impl Builder<'_> {
             if let Some(slot) = self.graph.find(&address).filter(|_| !stays) {
                 let track = track.straightened(self.graph[slot].node.joint());
                 self.add_track(&mut animation, holder, slot, &track);
+            }
+        }
+        // Godot leaves a bone wherever the last clip had it, so the joints that only other clips move are put back.
+        let others = self
+            .document
+            .clips_of(start)
+            .filter(|other| !other.is_pose() && !clip.is_pose());
+        for Track {
+            target, channel, ..
+        } in others
+            .flat_map(|other| &other.tracks)
+            .filter(|track| track.channel.is_transform())
+        {
+            let address = start.join(target);
+            let joint = self
+                .graph
+                .find(&address)
+                .filter(|&slot| self.graph[slot].node.joint().is_some());
+            if let Some((slot, value)) = joint.zip(channel.read(self.document, &address)) {
+                let still = Track::new(
+                    target.clone(),
+                    channel.clone(),
+                    [Key::new(0.0, value, Easing::Linear)],
+                );
+                self.add_track(&mut animation, holder, slot, &still);
             }
         }
         for (slot, track) in fades::of_clip(self.graph, start, clip) {

@@ -40,7 +40,7 @@ fn real_files_are_arranged_saved_and_come_back_the_same() {
         app.keys("Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Z");
         assert!(app.document_text() == imported);
 
-        app.keys("Ctrl+Y Ctrl+Y Ctrl+Y Ctrl+Y Ctrl+S");
+        app.keys("Ctrl+Y Ctrl+Y Ctrl+Y Ctrl+Y Ctrl+Shift+S");
         let path = app.path("saved.level");
         _ = std::fs::remove_file(&path);
         app.fill("File name", path.to_str().unwrap());

@@ -30,6 +30,10 @@ pub fn draft(document: &Document, outputs: Outputs) -> Result<Draft, FileError> 
     let mut draft = make(document, outputs, |graph| {
         imported.unwrap_or_else(|| page(root, plan::all_ink(graph)))
     })?;
+    if imported.is_some_and(|imported| imported != page(root, plan::all_ink(&Graph::new(document))))
+    {
+        draft.notes.push("Some of the drawing is now outside its page, where other programs do not show it. Export makes a page that holds it all.".to_owned());
+    }
     if let Some(Value::Text(changes)) = root.fields.get(CHANGES_FIELD) {
         draft.notes.extend(changes.lines().map(str::to_owned));
     }

@@ -158,6 +158,7 @@ impl<'a> Source<'a> {
     /// Notes what looks the same in the document, but could not be written back as it was.
     pub fn note_changes(&self, converted: &FxHashSet<NodeId>, notes: &mut Notes) {
         for element in self.original.descendants() {
+            unwritten(element, converted).for_each(|what| notes.add(what, || line_of(element)));
             let is_live = element.has_attribute((SODIPODI, "type"))
                 || element.has_attribute((INKSCAPE, "path-effect"));
             let what = match tag(element) {
@@ -260,6 +261,47 @@ fn loss_of_any(element: Node) -> Option<&'static str> {
         "script" => "Scripts were left out",
         _ => return None,
     })
+}
+
+/// What a node of the file says that changes no pixel here, and so is not in the document.
+fn unwritten(node: Node, converted: &FxHashSet<NodeId>) -> impl Iterator<Item = &'static str> {
+    let is_signature = |text: &str| {
+        ["Created with", "Generator:"]
+            .iter()
+            .any(|start| text.trim_start().starts_with(start))
+    };
+    let is_root = node.is_element() && node.parent_element().is_none();
+    let is_converted = is_root || converted.contains(&node.id());
+    let mentions = |word: &str| {
+        is_converted
+            && node
+                .attributes()
+                .any(|attribute| attribute.value().to_ascii_lowercase().contains(word))
+    };
+    let findings = [
+        (
+            node.is_comment() && !node.text().is_some_and(is_signature),
+            "Comments were left out",
+        ),
+        (
+            mentions("currentcolor") || mentions("var("),
+            "currentColor and CSS variables became fixed values",
+        ),
+        (
+            is_converted && node.has_attribute("class"),
+            "Class names were left out",
+        ),
+        (
+            is_root
+                && node
+                    .attribute("preserveAspectRatio")
+                    .is_some_and(|fit| !matches!(fit, "xMidYMid" | "xMidYMid meet")),
+            "The page's preserveAspectRatio was left out",
+        ),
+    ];
+    findings
+        .into_iter()
+        .filter_map(|(is_found, what)| is_found.then_some(what))
 }
 
 /// What an element loses unless it is kept whole.

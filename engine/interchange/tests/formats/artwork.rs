@@ -419,3 +419,32 @@ fn tileds_text_objects_are_text_and_are_saved_as_they_were_but_for_edits() {
         (named(&document, "Sign").as_text(), Vec::new())
     );
 }
+
+#[test]
+fn saving_back_names_what_changes_no_pixel_and_what_has_left_the_page() {
+    let text = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" preserveAspectRatio="none" stroke="currentColor">
+        <!-- Free to use with credit. -->
+        <rect id="r" class="button" x="4" y="4" width="8" height="8"/></svg>"#;
+    let folder = Folder::new();
+    let mut document = folder.write("a.svg", text).open("a.svg").unwrap().document;
+    let notes = |document: &_| {
+        maquette_interchange::draft(document, &folder.path("a.svg"))
+            .unwrap()
+            .notes
+            .join(" ")
+    };
+    let before = notes(&document);
+    for what in [
+        "Comments",
+        "currentColor",
+        "Class names",
+        "preserveAspectRatio",
+    ] {
+        assert!(before.contains(what), "{what}: {before}");
+    }
+    let rect = id_of(&document, "r");
+    document
+        .alter(|tx| tx.edit(&rect.into(), |node| node.transform.translation.x += 1.0))
+        .unwrap();
+    assert!(!before.contains("outside its page") && notes(&document).contains("outside its page"));
+}

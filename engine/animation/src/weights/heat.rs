@@ -112,19 +112,19 @@ pub fn automatic(
     let (mut nearest, mut couplings) = (Vec::with_capacity(count), Vec::with_capacity(count));
     for vertex in 0..count {
         progress.report(0.2 * vertex as f32 / count as f32)?;
-        let (bone, coupling) = heat_source(&surface, vertex, &bones);
-        nearest.push(bone);
+        let (sources, coupling) = heat_sources(&surface, vertex, &bones);
+        nearest.push(sources);
         couplings.push(coupling);
     }
     // Until the end, weights are kept as they are and not as shares, so that those of later bones compare with them.
     let mut weights = vec![Vec::new(); count];
-    for bone in (0..bones.len()).filter(|bone| nearest.contains(bone)) {
+    for bone in (0..bones.len()).filter(|bone| nearest.iter().any(|sources| sources.contains(bone)))
+    {
         progress.report(0.2 + 0.8 * bone as f32 / bones.len() as f32)?;
-        let sources = Vec::from_iter(
-            nearest
-                .iter()
-                .map(|&other| f64::from(u8::from(other == bone))),
-        );
+        let sources =
+            Vec::from_iter(nearest.iter().map(|sources| {
+                f64::from(u8::from(sources.contains(&bone))) / sources.len() as f64
+            }));
         for (weights, temperature) in weights
             .iter_mut()
             .zip(surface.equilibrium(&couplings, &sources))
@@ -137,7 +137,7 @@ pub fn automatic(
     let influences = Vec::from_iter(weights.into_iter().zip(nearest).map(|(weights, nearest)| {
         Some(strongest(weights))
             .filter(|it| shares(it).next().is_some())
-            .unwrap_or(strongest([(nearest as u16, 1.0)]))
+            .unwrap_or(strongest([(nearest[0] as u16, 1.0)]))
     }));
     Ok(surface
         .joined
@@ -146,8 +146,8 @@ pub fn automatic(
         .collect())
 }
 
-/// The bone that warms a vertex, and how strongly.
-fn heat_source(surface: &Surface, vertex: usize, bones: &[Vec<[Vec3; 2]>]) -> (usize, f64) {
+/// The bones that warm a vertex, and how strongly. There are several if they are equally near, as at a joint.
+fn heat_sources(surface: &Surface, vertex: usize, bones: &[Vec<[Vec3; 2]>]) -> (Vec<usize>, f64) {
     let (at, normal) = (surface.mesh.positions()[vertex], surface.normals[vertex]);
     let hair = (surface.mesh.bounds().size().max_element() * 1e-4).max(1e-9);
     let way_to = |&[from, to]: &[Vec3; 2]| {
@@ -180,10 +180,13 @@ fn heat_source(surface: &Surface, vertex: usize, bones: &[Vec<[Vec3; 2]>]) -> (u
         .iter()
         .take(MOST_TRIED)
         .find(|&&(_, way)| way != Vec3::MAX && is_seen(way));
-    let &(bone, way) = seen.unwrap_or(&ways[0]);
+    let &(_, way) = seen.unwrap_or(&ways[0]);
+    let tied = ways
+        .iter()
+        .filter(|(_, other)| other.abs_diff_eq(way, 10.0 * hair));
     let coupling = GRIP * surface.areas[vertex] / f64::from(way.length().max(hair)).powi(2);
     (
-        bone,
+        tied.map(|&(bone, _)| bone).collect(),
         (coupling * if seen.is_some() { 1.0 } else { UNSEEN }).max(1e-12),
     )
 }

@@ -114,9 +114,14 @@ fn a_clip_that_was_not_touched_keeps_its_keys() {
         )
         .unwrap()
         .clone();
-    assert_eq!(
-        knee.keys,
-        app.track("Walk", "Shin.L", Channel::Rotation).keys
+    // The sample's rotations have five digits, and glTF wants them to be of length 1.
+    let source = app.track("Walk", "Shin.L", Channel::Rotation);
+    assert!(knee.times().eq(source.times()));
+    assert!(
+        knee.keys
+            .iter()
+            .zip(source.keys.iter())
+            .all(|(written, key)| written.value.abs_diff_eq(key.value.normalize(), 1e-6))
     );
 }
 

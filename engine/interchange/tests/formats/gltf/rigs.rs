@@ -72,8 +72,9 @@ fn written_keys_rise_in_time_and_keep_within_limits() {
             .to_axis_angle()
             .1
     };
-    // The limit is reached a third of the way to the last key, which lies beyond it.
-    for (time, angle) in [(1.2, 1.0), (1.4, 1.3), (2.0, 1.3)] {
+    // The hinge's axis is a little off X. Its limit is reached well before the last key, which lies beyond it.
+    let twist = |angle: f32| 2.0 * ((angle / 2.0).tan() / 1.05_f32.sqrt()).atan();
+    for (time, angle) in [(1.2, twist(1.0)), (1.4, 1.3), (2.0, 1.3)] {
         assert!(
             (angle_at(time) - angle).abs() < 3e-4,
             "{} at {time}",

@@ -56,6 +56,15 @@ pub const KIT: [(&str, &[u8]); 9] = [
 /// What a new puzzle starts with: its layers and our tile set.
 pub const PUZZLE_TEMPLATE: &str = include_str!("puzzle/template.level");
 
+/// The same, with a small room that can be played at once.
+pub const PUZZLE_ROOM: &str = include_str!("puzzle/room.level");
+
+/// The profiles of kiosks, by name.
+pub const KIOSK_PROFILES: [(&str, &str); 2] = [
+    ("draw-a-prop", include_str!("kiosks/draw-a-prop.ron")),
+    ("make-a-puzzle", include_str!("kiosks/make-a-puzzle.ron")),
+];
+
 /// The templates of levels, and the pictures and models that samples and classes link to.
 const LINKED: [(&str, &[u8]); 40] = [
     ("level/one-room", include_bytes!("level/one-room.level")),

@@ -20,6 +20,8 @@ ALLOWED = {
     "BSD-3-Clause",
     "BSL-1.0",
     "CC0-1.0",
+    # It covers the list of root certificates, and asks only that its text goes along.
+    "CDLA-Permissive-2.0",
     "ISC",
     "MIT",
     "MIT-0",

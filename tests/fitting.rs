@@ -1,8 +1,8 @@
-//! Every workspace, mode, page and dialog fits the smallest window, in both densities.
+//! Every workspace, mode, page and dialog fits a tablet, a laptop and a large screen, in both densities.
 
 use std::collections::BTreeSet;
 
-use glam::vec2;
+use glam::UVec2;
 use maquette_shell::Config;
 use maquette_ui::{Density, Event, Theme};
 
@@ -10,10 +10,24 @@ use crate::harness::{Harness, WINDOW};
 
 fn faults(app: &mut Harness) -> Vec<String> {
     let mut found = Vec::new();
-    for scale in [1.5, 2.0, 1.0] {
-        let size = (vec2(1280.0, 720.0) * scale).as_uvec2();
-        app.send(Event::Resized { size, scale });
-        found.extend(app.editor.layout_faults());
+    // The last size is the one that the tour goes on in.
+    for (width, height, scale) in [
+        (800, 1280, 1.0),
+        (1024, 768, 1.0),
+        (1366, 768, 1.0),
+        (1920, 1080, 1.5),
+        (3840, 2160, 2.0),
+    ] {
+        app.send(Event::Resized {
+            size: UVec2::new(width, height),
+            scale,
+        });
+        found.extend(
+            app.editor
+                .layout_faults()
+                .into_iter()
+                .map(|fault| format!("at {width}×{height}, {fault}")),
+        );
     }
     found
 }
@@ -39,10 +53,13 @@ fn tour(density: Density) {
     look(&mut app, "the start screen");
     for sample in ["hammer", "mannequin", "puzzle", "outpost"] {
         app.open(format!("sample:{sample}").as_ref()).unwrap();
-        for mode in ["reshape", "attach", "layout", "walkmesh", "arrange"] {
+        for mode in [
+            "reshape", "attach", "layout", "terrain", "walkmesh", "lighting", "animate", "arrange",
+        ] {
             if app.run(&format!("mode.{mode}"), "").is_ok() {
                 look(&mut app, &format!("{sample} in {mode}"));
                 _ = app.run("select.all", "");
+                app.command("view.inspector");
                 look(&mut app, &format!("{sample} in {mode}, selected"));
             }
         }
@@ -54,7 +71,9 @@ fn tour(density: Density) {
         app.click(page);
         look(&mut app, page);
     }
-    for keys in ["Ctrl+O", "Ctrl+S", "Ctrl+E", "Ctrl+B", "Ctrl+K", "F1"] {
+    for keys in [
+        "Ctrl+O", "Ctrl+S", "Ctrl+E", "Ctrl+B", "Ctrl+K", "F1", "Shift+F1",
+    ] {
         app.keys(keys);
         look(&mut app, keys);
         app.keys("Esc");
@@ -69,7 +88,7 @@ fn tour(density: Density) {
         _ = app.hover("Menu").map(|_| app.click("Menu"));
         app.click(menu);
         look(&mut app, menu);
-        app.keys("F10");
+        app.keys("Esc");
     }
     for kind in ["creature", "door", "item", "script", "dialogue"] {
         app.command(&format!("kotor.new_{kind}"));

@@ -12,6 +12,7 @@ mod export_again;
 #[path = "../editor/app/features.rs"]
 mod features;
 mod files;
+mod first_use;
 mod fitting;
 mod git_marks;
 mod harness;
@@ -40,6 +41,7 @@ mod snapshots;
 mod terrain;
 mod tiled;
 mod touch;
+mod tours;
 mod views;
 mod walkmesh_command_line;
 #[cfg(target_os = "linux")]

@@ -40,7 +40,7 @@ fn density_scale_keys_and_dismissed_introductions_last_to_the_next_start() {
     let mut app = started(&file);
     app.keys("Ctrl+Shift+N Alt+C");
     assert!(app.tree() == "Cube" && !app.shows("Got It"));
-    assert_eq!(app.widget("Arrange").rect.size().y, 55.0);
+    assert_eq!(app.widget("Modes").rect.size().y, 55.0);
     app.command("mode.walkmesh");
     assert!(app.shows("Got It"));
 }

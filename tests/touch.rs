@@ -5,7 +5,10 @@ use std::{fs, time::Duration};
 use glam::{UVec2, Vec2, Vec3, vec2, vec3};
 use maquette_shell::Config;
 use maquette_ui::{Density, Event, Phase, Role, Theme};
-use maquette_workbench::{kiosk::Kiosk, settings::Settings};
+use maquette_workbench::{
+    kiosk::{Kiosk, profile::Profile},
+    settings::Settings,
+};
 
 use crate::harness::Harness;
 
@@ -24,14 +27,14 @@ fn touch_screen() -> Harness {
 }
 
 impl Harness {
-    fn fingers(&mut self, phase: Phase, places: &[Vec2]) {
+    pub fn fingers(&mut self, phase: Phase, places: &[Vec2]) {
         (0..)
             .zip(places)
             .for_each(|(finger, &at)| self.send(Event::Touched { finger, phase, at }));
     }
 
     /// Each finger goes from one place to another.
-    fn stroke(&mut self, from: &[Vec2], to: &[Vec2]) {
+    pub fn stroke(&mut self, from: &[Vec2], to: &[Vec2]) {
         self.wait(Duration::from_millis(450));
         self.fingers(Phase::Down, from);
         for step in (1..=4).filter(|_| from != to) {
@@ -49,21 +52,21 @@ impl Harness {
     }
 
     #[track_caller]
-    fn place_of(&self, label: &str) -> Vec2 {
+    pub fn place_of(&self, label: &str) -> Vec2 {
         self.editor
             .locate(label)
             .unwrap_or_else(|| panic!("nothing is labelled {label}"))
     }
 
     #[track_caller]
-    fn touch(&mut self, labels: &[&str]) {
+    pub fn touch(&mut self, labels: &[&str]) {
         for label in labels {
             let at = self.place_of(label);
             self.stroke(&[at], &[at]);
         }
     }
 
-    fn touch_at(&mut self, point: Vec3) {
+    pub fn touch_at(&mut self, point: Vec3) {
         let at = self.pixel(point);
         self.stroke(&[at], &[at]);
     }
@@ -275,4 +278,116 @@ fn a_kiosk_keeps_to_its_folder_asks_for_the_key_and_saves_what_a_visitor_leaves(
     app.spell("owl");
     app.touch(&["Enter key"]);
     assert!(app.effects().quit);
+}
+
+fn tablet(size: UVec2) -> Harness {
+    let theme = Theme::built_in("dark", Density::Touch).unwrap();
+    Harness::with(
+        Config {
+            theme,
+            ..Config::default()
+        },
+        size,
+        1.0,
+    )
+}
+
+#[test]
+fn on_a_tablet_the_canvas_has_three_quarters_of_the_screen_and_panels_are_drawers() {
+    for size in [UVec2::new(1024, 768), UVec2::new(800, 1280)] {
+        let mut app = tablet(size);
+        let share = |app: &Harness| {
+            app.editor
+                .viewpoint()
+                .unwrap()
+                .rect()
+                .size()
+                .element_product()
+                / size.element_product() as f32
+        };
+        for sample in ["hammer", "puzzle", "mannequin", "outpost"] {
+            app.open(format!("sample:{sample}").as_ref()).unwrap();
+            assert!(share(&app) >= 0.75, "{sample}: {}", share(&app));
+        }
+        for mode in [
+            "Layout Mode",
+            "Terrain Mode",
+            "Walkmesh Mode",
+            "Lighting Mode",
+            "Arrange Mode",
+        ] {
+            app.touch(&["Modes", mode]);
+            assert!(share(&app) >= 0.75, "{mode}: {}", share(&app));
+        }
+        app.touch(&["Hierarchy", "Garden", "Inspector"]);
+        assert!(app.selected() == ["Garden"] && app.shows("Joined to") && !app.shows("Nodes"));
+        app.touch(&["Inspector"]);
+        assert!(share(&app) >= 0.75);
+    }
+}
+
+fn kiosk_with(profile: &str) -> (Harness, tempfile::TempDir) {
+    let folder = tempfile::TempDir::new().unwrap();
+    let mut kiosk = Kiosk::new(folder.path(), Duration::from_secs(60)).unwrap();
+    kiosk.profile = Some(Profile::load(crate::registry(), profile.as_ref()).unwrap());
+    (
+        Harness::with(
+            Config {
+                kiosk: Some(kiosk),
+                ..Config::default()
+            },
+            UVec2::new(1024, 768),
+            1.0,
+        ),
+        folder,
+    )
+}
+
+#[test]
+fn a_visitor_draws_a_prop_and_can_do_nothing_else() {
+    let (mut app, folder) = kiosk_with("draw-a-prop");
+    app.touch(&["Begin", "Star", "Red"]);
+    assert!(
+        app.document_text().contains("#E5484D") && !app.shows("Menu") && !app.shows("Position")
+    );
+    assert_eq!(app.editor.layout_faults(), [""; 0]);
+    app.keys("Ctrl+Shift+N Space Ctrl+K Ctrl+O");
+    assert!(app.tree() == "Star" && app.shows("Triangle") && !app.effects().has_dialog);
+    app.touch(&["I’m Done"]);
+    assert!(
+        app.shows("Touch the screen")
+            && folder.path().join("Visitors/Untitled prop 1.prop").exists()
+    );
+}
+
+#[test]
+fn a_visitor_changes_a_puzzle_and_wins_it() {
+    let (mut app, _folder) = kiosk_with("make-a-puzzle");
+    app.touch(&["Begin", "Place Duck"]);
+    app.touch_at(maquette_scene::PieceGrid::USUAL.middle_of([8, 2].into()));
+    assert!(app.tree().contains("Duck"));
+    app.touch(&["Play", "Walk right", "Walk right", "Walk right"]);
+    assert!(app.shows("Finished in 3 steps"));
+    app.wait(Duration::from_secs(61));
+    assert!(app.shows("Touch the screen"));
+}
+
+#[test]
+fn a_profile_with_a_mistake_names_it() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let file = folder.path().join("mine.ron");
+    for (text, cause) in [
+        (r#"(modes: ["mode.paint"])"#, "`mode.paint`"),
+        (r#"(panels: ["Brushes"])"#, "Brushes"),
+        ("(tool: [])", "tool"),
+    ] {
+        fs::write(&file, text).unwrap();
+        let error = Profile::load(crate::registry(), &file)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.contains("mine.ron") && error.contains(cause),
+            "{error}"
+        );
+    }
 }

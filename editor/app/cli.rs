@@ -35,6 +35,9 @@ pub struct Cli {
     /// Fill the screen for visitors, who can use only the files in this folder
     #[arg(long, value_name = "DIR")]
     pub kiosk: Option<PathBuf>,
+    /// What a kiosk's visitors get: draw-a-prop, make-a-puzzle, or the path of a profile
+    #[arg(long, requires = "kiosk", value_name = "PROFILE")]
+    pub profile: Option<PathBuf>,
     /// How long a kiosk waits with no input before it saves and goes back to the start
     #[arg(long, requires = "kiosk", value_name = "SECONDS", default_value = "180", value_parser = clap::value_parser!(u32).range(1..))]
     pub idle: u32,
@@ -150,10 +153,31 @@ pub enum Command {
     },
     /// Take the patch that was installed last out of the game that --game names
     UninstallPatch,
+    /// Make an asset pack, or an index of packs
+    #[command(subcommand)]
+    Pack(PackCommand),
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Time the editor from an event to its finished frame
     Bench(BenchOptions),
+}
+
+#[derive(Subcommand)]
+pub enum PackCommand {
+    /// Zip a folder that has a pack.json and a LICENSE
+    Make {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        #[arg(short, long, value_name = "OUT.zip")]
+        output: PathBuf,
+    },
+    /// List packs, with their pictures and checksums, in a file to serve beside them
+    Index {
+        #[arg(required = true, value_name = "PACK.zip")]
+        packs: Vec<PathBuf>,
+        #[arg(short, long, value_name = "OUT.json")]
+        output: PathBuf,
+    },
 }
 
 #[derive(Subcommand)]

@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use maquette_workbench::registry::Registry;
 
+#[path = "manual.rs"]
+mod manual;
+
 /// The registry of every feature. A feature comes after those that it builds on, and otherwise in
 /// the order of the menus.
 pub fn registry() -> &'static Registry {
@@ -21,6 +24,8 @@ pub fn registry() -> &'static Registry {
         maquette_feature_lighting::register(&mut registry);
         maquette_feature_animate::register(&mut registry);
         maquette_feature_kotor::register(&mut registry);
+        maquette_feature_packs::register(&mut registry);
+        manual::register(&mut registry);
         registry
     });
     &REGISTRY

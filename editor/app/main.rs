@@ -16,6 +16,7 @@ mod inspect;
 mod kotor;
 mod outcome;
 mod output;
+mod packs;
 mod patch;
 mod picture;
 mod puzzle;
@@ -105,6 +106,7 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Walkmesh(command)) => walkmeshes::run(formats, command, cli.output),
         Some(Command::Bake(options)) => bake::run(formats, &options, cli.output),
         Some(Command::Cluster(options)) => bake::run_cluster(&options),
+        Some(Command::Pack(command)) => packs::run(formats, command),
         Some(Command::BakeTask) => bake::run_task(),
         Some(Command::Build(options)) => kotor::build(formats, &options, cli.output),
         Some(Command::Compile(options)) => compile::run(&cli.folders.sources()?, &options),

@@ -7,7 +7,12 @@ use maquette_draw::Frame;
 use maquette_shell::{Config, Editor};
 use maquette_ui::{Effects, Event, Theme, TreeUpdate};
 use maquette_window::{App, Backend, Options, PresentMode};
-use maquette_workbench::{consent::Consent, formats::Formats, kiosk::Kiosk, settings::Settings};
+use maquette_workbench::{
+    consent::Consent,
+    formats::Formats,
+    kiosk::{Kiosk, profile::Profile},
+    settings::Settings,
+};
 
 use crate::{
     cli::Cli,
@@ -18,11 +23,14 @@ struct Windowed(Editor);
 
 pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
     let (files, idle_timeout) = (&cli.files, Duration::from_secs(cli.idle.into()));
-    let kiosk = cli
+    let mut kiosk = cli
         .kiosk
         .as_deref()
         .map(|folder| Kiosk::new(folder, idle_timeout))
         .transpose()?;
+    if let (Some(kiosk), Some(name)) = (&mut kiosk, &cli.profile) {
+        kiosk.profile = Some(Profile::load(formats.registry, name)?);
+    }
     // A word that names no file is most likely a mistyped command, which should not open a window.
     if let Some(word) = files.iter().find(|file| {
         file.extension().is_none() && !file.exists() && !file.to_string_lossy().contains(':')

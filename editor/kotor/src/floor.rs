@@ -28,6 +28,7 @@ pub fn absent_room(index: u32) -> NodeId {
         .expect("it is not zero")
 }
 
+/// The index in the game's layout that the id of an absent room stands for.
 pub fn index_of_absent(room: NodeId) -> Option<u32> {
     u64::from_str_radix(&room.to_string(), 16)
         .ok()?

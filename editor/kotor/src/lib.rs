@@ -44,6 +44,7 @@ pub use blueprint::{
 pub use build::{BuildOptions, Built, build};
 pub use checks::{Fix, Problem, Severity, check, check_build, check_references};
 pub use fields::{BLUEPRINT, MUSIC, PRIVATE_PREFIX};
+pub use floor::index_of_absent;
 pub use installation::{Category, Index, Installation, Listing, discover};
 pub use kit::{Pieces, read_pieces};
 pub use launch::{install, launch, launch_command, open_with};

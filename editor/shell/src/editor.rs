@@ -50,6 +50,7 @@ use crate::{
     modals::settings::SettingsDialog,
     panels,
     panels::Panels,
+    tours::pointing,
 };
 
 /// The whole editor, with no window: give it [events](Self::handle), and ask it for [frames](Self::frame).
@@ -260,7 +261,9 @@ impl Editor {
                 modals::modals_ui(ui, &self.bench, &mut open_dialogs, &mut commands);
             });
             self.bench.modals = open_dialogs;
-            let is_settled = !self.fit_panes() && commands.is_empty() && !self.tree.wants_build();
+            let has_moved =
+                self.fit_panes() | pointing::follow_layout(&mut self.bench, &mut self.tree);
+            let is_settled = !has_moved && commands.is_empty() && !self.tree.wants_build();
             self.run_commands(commands);
             if is_settled {
                 break;

@@ -16,6 +16,7 @@ mod menus;
 mod modals;
 mod panels;
 mod reference;
+mod tours;
 
 pub use self::{
     editor::{Config, Editor},
@@ -27,6 +28,8 @@ pub use self::{
 /// Registers everything that the shell adds to the workbench. Call it before the features register.
 pub fn register(registry: &mut Registry) {
     registry.app_state::<Macros>();
+    registry.app_state::<tours::Touring>();
+    registry.app_hook(&tours::TourHook);
     panels::register(registry);
     menus::register(registry);
 }

@@ -15,7 +15,8 @@ use maquette_workbench::{
 
 use crate::{
     macros::commands::{PlayAgain, PlayScript, SaveRecording, ToggleRecording},
-    modals::{palette::ShowPalette, shortcuts::ShowShortcuts},
+    modals::{manual::ShowManual, palette::ShowPalette, shortcuts::ShowShortcuts},
+    tours,
 };
 
 pub fn register(registry: &mut Registry) {
@@ -50,7 +51,12 @@ pub fn register(registry: &mut Registry) {
         Place::After("View"),
         [Entry::submenu(
             "Help",
-            [Entry::of::<ShowPalette>(), Entry::of::<ShowShortcuts>()],
+            [
+                Entry::of::<ShowPalette>(),
+                Entry::of::<ShowShortcuts>(),
+                Entry::of::<ShowManual>(),
+                Entry::submenu("Tours", [Entry::Offers(tours::offers)]),
+            ],
         )],
     );
     registry.script_command::<UseLayout>();

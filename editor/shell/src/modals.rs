@@ -1,5 +1,6 @@
 //! The shell's own dialogs, and the drawing of whichever dialog is in front.
 
+pub mod manual;
 pub mod palette;
 pub mod settings;
 pub mod shortcuts;

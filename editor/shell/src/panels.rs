@@ -1,15 +1,18 @@
 //! The window's panels. Each reads the workbench and emits commands.
 
 pub mod assets;
+pub mod attract;
 pub mod dock;
 pub mod hierarchy;
+pub mod history;
 pub mod inspector;
 pub mod introduction;
-pub mod reports;
+pub mod problems;
 pub mod start;
 pub mod status_bar;
 pub mod toolbar;
 pub mod top_bar;
+pub mod touch;
 pub mod viewport;
 
 use maquette_draw::{Icon, SceneView};
@@ -25,6 +28,7 @@ use maquette_workbench::{
 };
 
 use self::assets::AssetView;
+use crate::tours::card::tour_marks_ui;
 
 /// What the panels remember for themselves.
 #[derive(Default)]
@@ -44,16 +48,25 @@ impl Panels {
 }
 
 pub fn window_ui(ui: &mut Ui, bench: &Workbench, panels: &mut Panels, out: &mut Vec<AnyCommand>) {
-    top_bar::top_bar_ui(ui, bench, out);
     match bench.tab() {
-        Some(tab) => {
-            toolbar::toolbar_ui(ui, bench, tab, out);
-            divider(ui, "under the toolbar");
-            dock::dock_ui(ui, bench, tab, panels, out);
+        None if let Some(profile) = attract::waiting_profile(bench) => {
+            attract::attract_ui(ui, bench, profile, out)
         }
-        None => start::start_ui(ui, bench, out),
+        Some(tab) if touch::is_used(ui, bench) => touch::window_ui(ui, bench, tab, out),
+        tab => {
+            top_bar::top_bar_ui(ui, bench, out);
+            match tab {
+                Some(tab) => {
+                    toolbar::toolbar_ui(ui, bench, tab, out);
+                    divider(ui, "under the toolbar");
+                    dock::dock_ui(ui, bench, tab, panels, out);
+                }
+                None => start::start_ui(ui, bench, out),
+            }
+            status_bar::status_bar_ui(ui, bench, out);
+        }
     }
-    status_bar::status_bar_ui(ui, bench, out);
+    tour_marks_ui(ui, bench);
 }
 
 /// Shows the viewport with any preview pane beside it, or the view that is in their place.
@@ -101,6 +114,8 @@ fn panel_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, panel: Panel, out: &mut V
 /// Registers the shell's own panels, inspector sections and start cards.
 pub fn register(registry: &mut Registry) {
     registry.view_state::<Picking>();
+    registry.view_state::<problems::UnfoldedProblems>();
+    registry.view_state::<touch::Rail>();
     registry.view_state::<AssetView>();
     registry.panel(PanelInfo {
         panel: Panel::HIERARCHY,
@@ -126,7 +141,7 @@ pub fn register(registry: &mut Registry) {
         panel: Panel::PROBLEMS,
         title: "Problems",
         suits: |_, _| true,
-        declare: |ui, _, tab, out| reports::problems_ui(ui, tab, out),
+        declare: |ui, bench, tab, out| problems::problems_ui(ui, tab, &mut bench.view_state(), out),
         command: "view.problems",
         menu_title: "Problems",
         icon: Icon::TriangleAlert,
@@ -146,7 +161,7 @@ pub fn register(registry: &mut Registry) {
         panel: Panel::HISTORY,
         title: "History",
         suits: |_, _| true,
-        declare: |ui, _, tab, out| reports::history_ui(ui, tab, out),
+        declare: |ui, _, tab, out| history::history_ui(ui, tab, out),
         command: "view.history",
         menu_title: "History",
         icon: Icon::History,

@@ -3,6 +3,7 @@
 pub mod add;
 pub mod camera;
 pub mod clipboard;
+pub mod fixes;
 pub mod hierarchy;
 pub mod history;
 pub mod modes;

@@ -45,6 +45,9 @@ pub struct Docking {
     pub named: BTreeMap<String, PanelLayout>,
     /// The name of the layout that was last saved or chosen.
     pub chosen: String,
+    /// The one panel that is open in the touch layout, if any is.
+    #[serde(skip)]
+    pub drawer: Option<Panel>,
     #[serde(skip)]
     file: Option<PathBuf>,
     #[serde(skip)]
@@ -200,5 +203,12 @@ fn keep_docking(bench: &mut Workbench) {
 /// Brings a panel to the front.
 pub fn show_panel(bench: &mut Workbench, panel: Panel) {
     let registry = bench.registry;
-    bench.state_mut::<Docking>().current.show(registry, panel);
+    if bench
+        .profile()
+        .is_none_or(|profile| profile.has_panel(registry, panel))
+    {
+        let docking = bench.state_mut::<Docking>();
+        docking.current.show(registry, panel);
+        docking.drawer = Some(panel);
+    }
 }

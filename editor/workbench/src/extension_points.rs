@@ -13,7 +13,7 @@ use crate::{
     files::placing::Placer,
     formats::{Format, NewFormat},
     hooks::{AppHook, EditHook, TabHook, ViewportHook},
-    menus::{Action, ActionIndex, Entry, Menu, NamedCommand, Place, Scripted},
+    menus::{Action, ActionIndex, Entry, Menu, MenuScope, NamedCommand, Place, Scripted},
     mode::{Mode, ModeInfo},
     objects::lighting::AmbientRule,
     overlays::{Overlay, ToggleOverlay},
@@ -25,6 +25,7 @@ use crate::{
     registry::Registry,
     settings::{Section, SectionCheck},
     states::{AppState, States, TabState},
+    tab::Tab,
     tool::ToolInfo,
     tools::ruler::Ruler,
 };
@@ -56,6 +57,12 @@ impl Registry {
         let (menu, index) =
             (menu_bar.locate(place)).unwrap_or_else(|| panic!("the menus have no {place:?}"));
         menu.entries.splice(index..index, entries);
+    }
+
+    /// Shows a menu only for the documents that it applies to. `None` stands for the start screen.
+    /// Its commands keep their keys, and stay in the palette.
+    pub fn scope_menu(&mut self, title: &'static str, applies: fn(Option<&Tab>) -> bool) {
+        self.add(MenuScope { title, applies });
     }
 
     /// Adds a rule that redirects a general command to another, in every mode.

@@ -201,6 +201,9 @@ pub trait AppHook: Sync {
     /// Called once the editor has its settings, before it opens anything.
     fn started(&self, _bench: &mut Workbench) {}
 
+    /// Called when a tab has been added, and is the active one.
+    fn tab_added(&self, _bench: &mut Workbench) {}
+
     /// A dialog to show in place of saving. Its answer runs `save` if the tab is to be saved after all.
     fn question_before_saving(&self, _tab: &Tab, _save: &AnyCommand) -> Option<Box<dyn Modal>> {
         None
@@ -264,6 +267,7 @@ impl Input<'_> {
             | Event::ModifiersChanged(_)
             | Event::FocusChanged(_)
             | Event::PointerLeft
+            | Event::PenPressure(_)
             | Event::Woken => Some(self.event),
             _ if self.routed == Routed::Canvas(canvas) => Some(self.event),
             Event::PointerMoved(_) => Some(&Event::PointerLeft),

@@ -147,7 +147,12 @@ impl<W: 'static> Jobs<W> {
 
     /// Whether a job has yet to give its result, panic or be cancelled.
     pub fn is_running(&self, id: Option<JobId>) -> bool {
-        self.running.iter().any(|job| Some(job.id) == id)
+        self.find(id).is_some()
+    }
+
+    /// A job that is [running](Self::is_running).
+    pub fn find(&self, id: Option<JobId>) -> Option<&Job<W>> {
+        self.running.iter().find(|job| Some(job.id) == id)
     }
 
     pub fn is_writing(&self) -> bool {

@@ -2,7 +2,10 @@
 //! after each visitor.
 
 pub mod operator;
+pub mod profile;
 pub mod reset;
+mod rules;
+pub mod visit;
 
 use std::{
     path::{Path, PathBuf},
@@ -11,6 +14,7 @@ use std::{
 
 use maquette_scene::{FileError, is_same_file, sample_name};
 
+use self::profile::Profile;
 use crate::error::{Reason, require};
 
 pub(crate) const OUTSIDE_KIOSK: Reason = "That is outside this kiosk's folder";
@@ -25,6 +29,10 @@ pub struct Kiosk {
     pub last_input: Option<Duration>,
     /// The files that this visitor has made, which are the only ones that they may replace.
     made: Vec<PathBuf>,
+    /// What the operator has limited the editor to. Without a profile, visitors get all of it.
+    pub profile: Option<Profile>,
+    /// Whether somebody has touched the attract screen since the last reset.
+    pub has_visitor: bool,
 }
 
 impl Kiosk {
@@ -41,6 +49,8 @@ impl Kiosk {
             idle_timeout,
             last_input: None,
             made: Vec::new(),
+            profile: None,
+            has_visitor: false,
         })
     }
 

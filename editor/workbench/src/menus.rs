@@ -19,6 +19,7 @@ use crate::{
     error::CommandError,
     keys::Shortcut,
     settings::Settings,
+    tab::Tab,
     workbench::Workbench,
 };
 
@@ -72,6 +73,12 @@ pub struct Offer {
 pub struct Menu {
     pub title: &'static str,
     pub entries: Vec<Entry>,
+}
+
+/// Limits a menu to the documents that it has something to do with.
+pub(crate) struct MenuScope {
+    pub title: &'static str,
+    pub applies: fn(Option<&Tab>) -> bool,
 }
 
 pub enum Entry {
@@ -234,6 +241,16 @@ impl Menu {
     /// The menu's actions, with those of its submenus.
     pub fn actions(&self) -> Vec<&'static Action> {
         self.entries.iter().flat_map(Entry::actions).collect()
+    }
+
+    /// Whether the menu applies to the active document, and has an item that the user may have.
+    pub fn is_shown(&self, bench: &Workbench) -> bool {
+        let scopes = bench.registry.all::<MenuScope>().iter();
+        scopes
+            .filter(|scope| scope.title == self.title)
+            .all(|scope| (scope.applies)(bench.tab()))
+            && (bench.profile().is_none()
+                || self.actions().iter().any(|action| bench.permits(action)))
     }
 
     /// What it and its submenus offer for the active document.

@@ -70,6 +70,11 @@ pub trait Mode: Any + Sync {
         false
     }
 
+    /// Whether the mode is for judging light, so that fog and gloom stay however far away the camera is.
+    fn shows_true_light(&self) -> bool {
+        false
+    }
+
     /// Whether things are moved, turned and scaled by gizmos.
     fn has_gizmos(&self) -> bool {
         false

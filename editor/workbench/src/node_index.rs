@@ -16,6 +16,7 @@ pub struct NodeIndex {
     joints: BTreeSet<Slot>,
     layers: BTreeSet<Slot>,
     entities: BTreeSet<Slot>,
+    objects: BTreeSet<Slot>,
     marked: BTreeSet<Slot>,
     walkmeshes: BTreeSet<Slot>,
     /// The instances whose files have clips or poses.
@@ -31,6 +32,7 @@ impl NodeIndex {
                 &mut self.joints,
                 &mut self.layers,
                 &mut self.entities,
+                &mut self.objects,
                 &mut self.marked,
                 &mut self.walkmeshes,
                 &mut self.animated,
@@ -44,7 +46,11 @@ impl NodeIndex {
                 Some(Kind::Entity(_)) if graph[slot].node.piece().is_some() => {
                     self.entities.insert(slot)
                 }
-                Some(Kind::Entity(_)) if is_marked(&graph[slot].node) => self.marked.insert(slot),
+                Some(Kind::Entity(_)) => {
+                    self.marked
+                        .extend(is_marked(&graph[slot].node).then_some(slot));
+                    self.objects.insert(slot)
+                }
                 Some(Kind::Walkmesh(_)) => self.walkmeshes.insert(slot),
                 Some(Kind::Joint(_)) => self.joints.insert(slot),
                 Some(Kind::Instance(_))
@@ -68,6 +74,11 @@ impl NodeIndex {
     /// The entities that stand in grid cells, and those of unknown classes, which might.
     pub fn entities(&self) -> impl Iterator<Item = Slot> {
         self.entities.iter().copied()
+    }
+
+    /// The entities that stand freely.
+    pub fn objects(&self) -> impl Iterator<Item = Slot> {
+        self.objects.iter().copied()
     }
 
     /// The objects that get a mark in the viewport, such as a radius or a frustum.

@@ -54,11 +54,16 @@ impl Panes {
             ..home
         };
         let cameras = [home, Camera::PLAN, side(0.0), side(FRAC_PI_2)];
+        let mut all = cameras.map(Pane::new);
+        // From the side, the outer walls of a level would hide all that is in it.
+        all[2..]
+            .iter_mut()
+            .for_each(|pane| pane.shading = Shading::Wireframe);
         Self {
             arrangement: Arrangement::One,
             is_maximised: false,
             active: 0,
-            all: cameras.map(Pane::new),
+            all,
         }
     }
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::{
     composites::{Composites, Drawn, Order},
-    objects::lighting::{AmbientRule, lighting},
+    objects::lighting::{AmbientRule, cleared, lighting},
     registry::Registry,
 };
 
@@ -31,6 +31,8 @@ pub struct SceneSync {
     /// The room whose ambient light and fog override the level's.
     room: Option<Slot>,
     ambient_rules: &'static [AmbientRule],
+    /// Whether the level is being looked at as a whole, and so has no fog and no gloom.
+    is_overview: bool,
     /// The bake that the items have on them.
     bake: Option<Arc<Bake>>,
     /// A bake that is under way, which is shown in place of the document's.
@@ -147,14 +149,23 @@ impl SceneSync {
         }
     }
 
+    /// Takes away the level's fog and gloom, or gives them back.
+    pub fn set_overview(&mut self, graph: &Graph, is_overview: bool) {
+        if std::mem::replace(&mut self.is_overview, is_overview) != is_overview {
+            self.relight(graph);
+        }
+    }
+
     fn relight(&mut self, graph: &Graph) {
         let room = self.room.and_then(|slot| graph.get(slot));
-        self.render_scene.set_lighting(lighting(
-            self.ambient_rules,
-            graph,
-            room,
-            self.lights.iter().copied(),
-        ));
+        let lighting = lighting(self.ambient_rules, graph, room, self.lights.iter().copied());
+        self.render_scene.set_lighting(lighting.map(|lighting| {
+            if self.is_overview {
+                cleared(lighting)
+            } else {
+                lighting
+            }
+        }));
     }
 
     /// Shows drawables in place of whatever a node has.

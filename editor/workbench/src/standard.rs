@@ -25,7 +25,10 @@ use crate::{
             SelectPaths, SelectUnlessAny,
         },
         settings::ToggleFrameTimes,
-        snapping::{NextSnapTarget, ScaleGrid, SetGrid, SnapTo, ToggleLocalAxes, ToggleSnap},
+        snapping::{
+            NextSnapTarget, ScaleGrid, SetGrid, SetRotationStep, SnapTo, ToggleLocalAxes,
+            ToggleSnap,
+        },
         transform::{Nudge, RotateBy, ScaleBy},
         window::NextPanel,
     },
@@ -53,11 +56,13 @@ use crate::{
         watching::FileWatch,
     },
     ground::Ground,
+    kiosk::visit::ProfileHook,
     menus::{Action, ActionIndex, Entry, Menu, Place},
     modes::arrange::ArrangeMode,
     overlays::{Overlay, SwitchedOverlays},
     panels::InspectorFilter,
     registry::Registry,
+    remembered,
     tool::ToolInfo,
     tools::{
         faces::SelectedFaces,
@@ -102,6 +107,9 @@ impl Default for Registry {
             Place::After("overlay.uvs"),
             &[Overlay::BOUNDS, Overlay::CAMERA],
         );
+        for title in ["Add", "Select", "Arrange", "Mode"] {
+            registry.scope_menu(title, |tab| tab.is_some());
+        }
         register_script_commands(&mut registry);
         register_tools(&mut registry);
         register_state(&mut registry);
@@ -135,6 +143,8 @@ fn register_state(registry: &mut Registry) {
     registry.app_hook(&ConsentHook);
     registry.app_hook(&ExportHook);
     registry.app_hook(&AssetHook);
+    registry.app_hook(&ProfileHook);
+    remembered::register(registry);
 }
 
 fn register_script_commands(registry: &mut Registry) {
@@ -257,6 +267,7 @@ fn arrange_menu() -> Entry {
                 ],
             ),
             Entry::of::<ScaleGrid>(),
+            Entry::submenu("Rotation Step", [Entry::of::<SetRotationStep>()]),
             Entry::Separator,
             Entry::of::<Group>(),
             Entry::of::<Ungroup>(),

@@ -351,6 +351,11 @@ impl Tab {
         self.scene_sync.take_atmosphere_from(&self.graph, room);
     }
 
+    /// Takes the level's fog and gloom out of the viewport, or gives them back.
+    pub fn set_overview(&mut self, is_overview: bool) {
+        self.scene_sync.set_overview(&self.graph, is_overview);
+    }
+
     /// Shows a bake that is under way or, with `None`, goes back to the document's.
     pub fn show_unfinished_bake(&mut self, bake: Option<Arc<Bake>>) {
         self.scene_sync.show_unfinished_bake(&self.graph, bake);

@@ -153,6 +153,11 @@ pub trait Gesture: Send {
         None
     }
 
+    /// Notes a turn of the wheel, and returns whether the gesture has a use for it.
+    fn wheel(&mut self, _notches: f32) -> bool {
+        false
+    }
+
     /// What to do on release, in place of committing the open step.
     fn finish(&self, _view: &View, _input: &DragInput) -> Option<AnyCommand> {
         None
@@ -195,12 +200,21 @@ pub struct DragInput {
     pub holds_vertex_key: bool,
     /// Whether the drag moves copies. D switches this on and off.
     pub copies: bool,
+    /// How hard a pen is pressing, from 0 to 1. A mouse has no pressure.
+    pub pressure: Option<f32>,
 }
 
 /// A key or a button, and what it does now.
 pub type Hint = (&'static str, &'static str);
 
 impl DragInput {
+    /// The share of a brush's strength to use. A pen gives all of it from half of its greatest
+    /// pressure, which is what some screens report for a finger.
+    pub fn strength(&self) -> f32 {
+        self.pressure
+            .map_or(1.0, |pressure| (2.0 * pressure).clamp(0.05, 1.0))
+    }
+
     /// Whether the drag snaps. Ctrl inverts the setting.
     pub fn snaps(&self, view: &View) -> bool {
         view.tab.tooling.snap != self.modifiers.ctrl

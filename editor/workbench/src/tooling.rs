@@ -39,6 +39,8 @@ pub struct Tooling {
     /// What drags snap to, or `None` for the grid.
     pub snap_to: Option<Feature>,
     pub grid: GridStep,
+    /// The angle that rotations snap to, in degrees.
+    pub rotation_step: u8,
     pub show_grid: bool,
     pub grouping: Grouping,
     /// Whether the inspector shows rotations as quaternions instead of angles.
@@ -99,6 +101,7 @@ impl Tooling {
             snap: false,
             snap_to: None,
             grid: GridStep::nearest(Units::of(workspace).grid_step),
+            rotation_step: 15,
             show_grid: true,
             grouping: Grouping::Folder,
             shows_quaternions: false,

@@ -55,6 +55,8 @@ pub struct Viewport {
     pointer: Option<Vec2>,
     modifiers: Modifiers,
     holds_vertex_key: bool,
+    /// How hard a pen is pressing, while one is on the screen.
+    pressure: Option<f32>,
     /// The place and time of the last click. A second one there goes through to what is behind.
     last_click: Option<(Vec2, Duration)>,
     repeat_at: Option<Duration>,
@@ -107,7 +109,8 @@ impl Viewport {
         self.modifiers = modifiers;
         match *event {
             Event::PointerMoved(to) => self.pointer = Some(to),
-            Event::PointerLeft if !self.is_busy() => self.pointer = None,
+            Event::PointerLeft if !self.is_busy() => (self.pointer, self.pressure) = (None, None),
+            Event::PenPressure(pressure) if pressure.is_finite() => self.pressure = Some(pressure),
             Event::KeyPressed {
                 physical: VERTEX_KEY,
                 ..
@@ -142,6 +145,7 @@ impl Viewport {
                     pointer,
                     modifiers: self.modifiers,
                     holds_vertex_key: self.holds_vertex_key,
+                    pressure: self.pressure,
                     ..input
                 },
                 event,
@@ -343,6 +347,7 @@ impl Viewport {
             pointer,
             modifiers: self.modifiers,
             holds_vertex_key: self.holds_vertex_key,
+            pressure: self.pressure,
             ..DragInput::default()
         };
         gesture.map_or(Interaction::Idle, |gesture| {
@@ -438,6 +443,7 @@ fn when_dragging(
             ),
         },
         Event::PointerMoved(_) | Event::ModifiersChanged(_) => {}
+        &Event::Scrolled(Scroll::Notches(notches)) if gesture.wheel(notches.y) => {}
         // Releasing V changes nothing until the pointer moves, because it is usually released at
         // about the same time as the button.
         _ => return Interaction::Dragging(gesture, input),

@@ -232,6 +232,7 @@ impl Workbench {
         let id = tab.id;
         self.tabs.push(tab);
         self.activate(Some(id));
+        self.app_hooks().for_each(|hook| hook.tab_added(self));
     }
 
     pub fn activate(&mut self, id: Option<TabId>) {

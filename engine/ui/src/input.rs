@@ -36,6 +36,8 @@ pub enum Event {
         /// Where it is.
         at: Vec2,
     },
+    /// How hard the pen of the next [`Touched`](Self::Touched) presses, from 0 to 1.
+    PenPressure(f32),
     /// Two fingers have moved together over a canvas.
     Panned(Vec2),
     /// Two fingers have turned clockwise over a canvas, by an angle.

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use maquette_geom::Rect;
+
 /// How much a message matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
@@ -13,9 +15,13 @@ pub enum Severity {
     Error,
 }
 
-/// Oldest first.
 #[derive(Default)]
-pub(crate) struct Toasts(pub Vec<Toast>);
+pub(crate) struct Toasts {
+    /// Oldest first.
+    pub shown: Vec<Toast>,
+    /// The room that this build has set aside for them, if it has.
+    pub room: Option<Rect>,
+}
 
 pub(crate) struct Toast {
     pub severity: Severity,

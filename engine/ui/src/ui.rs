@@ -24,6 +24,8 @@ pub struct Ui<'a> {
     pub(crate) scope: Scope,
     /// Why the widgets being declared cannot be used, if they cannot.
     pub(crate) disabled: Option<Rc<str>>,
+    /// The titles of the only sections that are shown, if not all are.
+    pub(crate) only_sections: Option<Rc<[String]>>,
     pub(crate) signal: Option<(WidgetId, Signal)>,
     layers: Vec<Layer>,
     declared: usize,
@@ -112,6 +114,7 @@ impl<'a> Ui<'a> {
             now,
             scope: Scope::of_layer(WidgetId::ROOT, LayerKind::Base),
             disabled: None,
+            only_sections: None,
             signal,
             layers: Vec::new(),
             declared: 0,

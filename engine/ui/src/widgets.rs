@@ -16,6 +16,7 @@ pub mod list_row;
 pub mod menu;
 pub mod modal;
 pub mod number_field;
+mod ring;
 pub mod side_window;
 mod slider;
 pub mod split;

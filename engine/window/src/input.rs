@@ -42,6 +42,11 @@ impl Input {
         self.fingers.retain(|&finger| finger != touch.id);
         self.fingers
             .extend(matches!(phase, Phase::Down | Phase::Moved).then_some(touch.id));
+        out.extend(
+            touch
+                .force
+                .map(|force| Event::PenPressure(force.normalized() as f32)),
+        );
         out.push(Event::Touched {
             finger: touch.id,
             phase,

@@ -23,7 +23,7 @@ use crate::{
     keying::{Unkeyed, free_name},
     mode::AnimateMode,
     state::{AnimateState, animations, editing, state},
-    timeline::TimelineView,
+    timeline::view::TimelineView,
     transport::{GoTo, show},
 };
 

@@ -133,7 +133,7 @@ pub fn keys_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComma
             }
         });
         labelled(ui, "Easing", |ui| {
-            well(ui, "easings", |ui| {
+            buttons(ui, "easings", |ui| {
                 for action in ["clip.ease_step", "clip.ease_linear", "clip.ease_bezier"]
                     .map(|name| bench.registry.named(name))
                 {

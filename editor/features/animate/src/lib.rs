@@ -30,6 +30,9 @@ use self::{mode::AnimateMode, state::AnimateState};
 
 /// Registers everything that animation adds to the editor.
 pub fn register(registry: &mut Registry) {
+    registry.scope_menu("Animate", |tab| {
+        tab.is_some_and(|tab| tab.tooling.mode.poses())
+    });
     registry.tab_state::<AnimateState>();
     registry.app_state::<edit::Clipboard>();
     registry.app_state::<timeline::Pointer>();
@@ -49,7 +52,7 @@ pub fn register(registry: &mut Registry) {
     registry.section(Region::Inspector, 8, inspector::channels_ui);
     registry.section(Region::Inspector, 62, inspector::clip_ui);
     registry.panel(PanelInfo {
-        panel: timeline::PANEL,
+        panel: timeline::view::PANEL,
         title: "Timeline",
         suits: |_, tab| tab.tooling.mode.is::<AnimateMode>(),
         declare: timeline::panel_ui,
@@ -59,6 +62,7 @@ pub fn register(registry: &mut Registry) {
         keys: "",
     });
     register_commands(registry);
+    registry.tour(include_str!("../tours/animating.ron"));
 }
 
 fn register_commands(registry: &mut Registry) {
@@ -109,10 +113,7 @@ fn register_commands(registry: &mut Registry) {
         Entry::of::<timeline::ShowCurves>(),
         Entry::of::<timeline::FitTimeline>(),
     ];
-    registry.insert(
-        Place::EndOf("Character"),
-        [Entry::Separator, Entry::submenu("Animate", menu)],
-    );
+    registry.insert(Place::Before("Mode"), [Entry::submenu("Animate", menu)]);
     registry.overlays(
         Place::EndOf("Animate"),
         &[overlays::ONION_SKINS, overlays::MOTION_PATHS],

@@ -19,14 +19,14 @@ use maquette_workbench::{
     mode::{Mode, ModeInfo, selection_status},
     states::States,
     tab::Tab,
-    tool::{Tool, ToolInfo, View},
+    tool::{Tool, View},
     tooling::Tooling,
     tools::{
         marquee::BoxSelect, rotate::RotateTool, scale::ScaleTool, select::SelectTool,
         translate::MoveTool,
     },
     widgets::{
-        controls::{action_button, icon_well, named_icon_well, well},
+        controls::{action_button, named_icon_well, tools_well, well},
         menus::{entries_ui, item_ui},
     },
 };
@@ -36,7 +36,7 @@ use crate::{
     keying::UndoUnkeyed,
     keys::{CopyKeys, DeleteKeys, DuplicateKeys, PasteKeys, SelectAllKeys},
     state::{AnimateState, current, frame_rate, state},
-    timeline,
+    timeline::view::PANEL,
     transport::{GoTo, Play, Step},
 };
 
@@ -92,7 +92,7 @@ impl Mode for AnimateMode {
     }
 
     fn entered(&self, bench: &mut Workbench) {
-        show_panel(bench, timeline::PANEL);
+        show_panel(bench, PANEL);
     }
 
     /// The commands that act on nodes elsewhere act on keys here, so that no slip of the hand deletes a joint.
@@ -118,17 +118,7 @@ impl Mode for AnimateMode {
 
     fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
         let registry = bench.registry;
-        let tools = registry
-            .all::<ToolInfo>()
-            .iter()
-            .filter(|info| TOOLS.contains(&info.tool));
-        icon_well(
-            ui,
-            bench,
-            "tools",
-            tools.map(|info| registry.named(info.name)),
-            out,
-        );
+        tools_well(ui, bench, &TOOLS, out);
         well(ui, "keying", |ui| {
             for (name, title) in [("clip.key", "Key"), ("clip.toggle_auto_key", "Auto")] {
                 let action = registry.named(name);

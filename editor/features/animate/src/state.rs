@@ -10,7 +10,7 @@ use maquette_workbench::{
     tab::Tab,
 };
 
-use crate::{keying::Unkeyed, mode::AnimateMode, skin::Brush, timeline::TimelineView};
+use crate::{keying::Unkeyed, mode::AnimateMode, skin::Brush, timeline::view::TimelineView};
 
 pub struct AnimateState {
     /// The clip that the user chose. Undo may have taken it away.

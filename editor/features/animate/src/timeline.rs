@@ -7,16 +7,15 @@ mod header;
 mod input;
 mod layout;
 mod painting;
+pub mod view;
 
 use glam::Vec2;
 use maquette_draw::{Icon, RenderScene, ViewId};
 use maquette_geom::{Rect, Viewpoint};
-use maquette_scene::{Address, Channel};
 use maquette_ui::{Style, Ui};
 use maquette_workbench::{
     Workbench,
     command::{AnyCommand, Command, Recording},
-    docking::Panel,
     error::{CommandResult, Reason},
     menus::{Action, NamedCommand},
     panels::Canvas,
@@ -27,26 +26,13 @@ use maquette_workbench::{
 use serde::{Deserialize, Serialize};
 
 pub use self::input::Pointer;
-use self::{curves::Plot, layout::Layout};
+use self::{curves::Plot, layout::Layout, view::TimelineView};
 use crate::state::{animating, current, state, state_mut};
 
-pub const PANEL: Panel = Panel("Timeline");
 const CANVAS: ViewId = ViewId(3);
 const MENU: &str = "timeline";
 
 pub struct Timeline;
-
-/// What a tab's timeline shows.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TimelineView {
-    /// The times at the left and the right edge. With `None` it shows the whole clip.
-    pub span: Option<[f32; 2]>,
-    /// How many rows are scrolled out at the top.
-    pub scroll: f32,
-    pub shows_curves: bool,
-    /// The channel whose curves were asked for.
-    pub curve: Option<(Address, Channel)>,
-}
 
 pub fn panel_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     header::header_ui(ui, bench, tab, out);

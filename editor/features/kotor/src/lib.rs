@@ -20,7 +20,8 @@ mod panels;
 mod settings;
 mod state;
 
-use maquette_kotor::is_kotor;
+use maquette_feature_level::rooms::LostRoomName;
+use maquette_kotor::{index_of_absent, is_kotor};
 use maquette_workbench::{files::placing::Placer, games::TargetGame, registry::Registry};
 
 pub use self::{formats::KotorFormat, settings::KotorSettings};
@@ -60,8 +61,12 @@ pub fn register(registry: &mut Registry) {
         recognises: is_kotor,
     });
     registry.ambient_rule(brighten_module);
+    registry.add::<LostRoomName>(|room| {
+        index_of_absent(room).map(|index| format!("room {index} of the layout"))
+    });
     registry.settings::<KotorSettings>("KotOR", settings_ui);
     panels::register(registry);
     editors::register(registry);
     menus::register(registry);
+    registry.tour(include_str!("../tours/module.ron"));
 }

@@ -1,6 +1,7 @@
 //! Keeps rooms together with their contents, their doors and their links, through any edit.
 
-use maquette_scene::{Selection, Transaction};
+use glam::{Vec2, Vec3};
+use maquette_scene::{Selection, Slot, Transaction};
 use maquette_workbench::{
     Workbench,
     edit::Edit,
@@ -18,6 +19,8 @@ use super::objects::marks;
 use crate::{
     edits::{joins::Joins, rooms::move_clear, visibility::restore_links},
     mode::RoomMode,
+    objects::icons,
+    overview::is_overview,
     rooms::{
         contents::RoomContents,
         display::update_room_display,
@@ -100,6 +103,11 @@ impl EditHook for LevelHooks {
 impl ViewportHook for LevelHooks {
     fn paint_under(&self, view: &View, painter: &mut Painter) {
         marks::paint(view, painter);
+        icons::paint(view, painter);
+    }
+
+    fn pick(&self, view: &View, pixel: Vec2) -> Vec<(Slot, Vec3)> {
+        icons::pick(view, pixel)
     }
 
     fn paint_over(&self, view: &View, painter: &mut Painter) {
@@ -110,6 +118,9 @@ impl ViewportHook for LevelHooks {
 impl AppHook for LevelHooks {
     fn before_painting(&self, bench: &mut Workbench) {
         update_room_display(bench, bench.state::<Viewport>().free_pointer());
+        if let Some(tab) = bench.tab_mut() {
+            tab.set_overview(is_overview(tab));
+        }
     }
 }
 

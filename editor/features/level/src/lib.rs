@@ -29,6 +29,7 @@ mod hooks;
 mod menus;
 mod mode;
 mod objects;
+mod overview;
 mod panels;
 pub mod rooms;
 pub mod scene_stats;
@@ -56,4 +57,6 @@ pub fn register(registry: &mut Registry) {
     registry.slow_check::<LevelCheck>();
     panels::register(registry);
     menus::register(registry);
+    registry.tour(include_str!("../tours/rooms.ron"));
+    registry.tour(include_str!("../tours/arranging.ron"));
 }

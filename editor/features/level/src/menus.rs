@@ -1,5 +1,6 @@
 //! What levels add to the menus and to scripts.
 
+use maquette_scene::Workspace;
 use maquette_workbench::{
     commands::add::{Add, DrawObject},
     edits::add::Primitive,
@@ -12,9 +13,11 @@ use crate::{
     edits::{layers::AddLayer, rooms::MergeRooms, sky::ChooseSkyFile, visibility::LinkAllRooms},
     objects::{
         cameras::{LookThroughCamera, MoveCameraToView},
+        icons::ICONS,
         marks::OVERLAYS,
         scatter::Scatter,
     },
+    overview::CLEAR_OVERVIEW,
     rooms::{
         commands::{
             FlipRooms, SelectConnectedRooms, ToggleVisibilityPreview, TurnRooms, UseRoomTool,
@@ -66,6 +69,7 @@ pub fn register(registry: &mut Registry) {
             Entry::of::<MoveCameraToView>(),
         ],
     );
+    registry.overlays(Place::EndOf("Overlays"), &[CLEAR_OVERVIEW, ICONS]);
     registry.overlays(Place::EndOf("Overlays"), &OVERLAYS);
     registry.insert(
         Place::Before("Mode"),
@@ -99,5 +103,12 @@ pub fn register(registry: &mut Registry) {
         )],
     );
     registry.script_command::<GenerateLayoutFrom>();
+    // The start screen has it for KotOR's modules and patches.
+    registry.scope_menu("Level", |tab| {
+        tab.is_none_or(|tab| tab.tooling.workspace == Workspace::Level)
+    });
+    registry.scope_menu("Object", |tab| {
+        tab.is_some_and(|tab| tab.tooling.workspace == Workspace::Level)
+    });
     registry.script_command::<ChooseSkyFile>();
 }

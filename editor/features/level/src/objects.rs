@@ -1,6 +1,7 @@
 //! Commands and viewport marks for the objects of 3D levels.
 
 pub mod cameras;
+pub mod icons;
 pub mod marks;
 pub mod scatter;
 

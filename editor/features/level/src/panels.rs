@@ -10,12 +10,13 @@ use maquette_workbench::{
     objects::lighting,
     panels::{PanelInfo, Region, passes_filter},
     registry::Registry,
-    widgets::menus::item_ui,
+    widgets::{controls::advice, menus::item_ui},
 };
 
 use crate::{
     edits::layers::AssignLayer,
     mode::RoomMode,
+    overview::is_overview,
     panels::{
         groups::{GroupsView, groups_ui},
         kit::kit_ui,
@@ -35,6 +36,7 @@ pub mod material;
 pub mod morphs;
 pub mod object_list;
 pub mod objects;
+pub mod room;
 pub mod sky;
 pub mod statistics;
 pub mod textures;
@@ -101,6 +103,9 @@ pub fn register(registry: &mut Registry) {
             && passes_filter(bench, tab, "area lighting ambient fog music")
         {
             area_ui(ui, tab, &tab.graph()[Slot::ROOT], out);
+            if is_overview(tab) {
+                advice(ui, "From outside the level, fog and gloom are not shown. Go closer, or choose Lighting mode.");
+            }
         }
     });
     registry.section(Region::Inspector, 69, |ui, bench, tab, out| {
@@ -135,6 +140,9 @@ pub fn register(registry: &mut Registry) {
         if tab.tooling.workspace == Workspace::Level {
             thumbnail_ui(ui, bench, tab, out);
         }
+    });
+    registry.section(Region::NodeFoot, 45, |ui, _, tab, out| {
+        room::room_ui(ui, tab, out)
     });
     registry.section(Region::NodeFoot, 40, |ui, _, tab, out| {
         if tab.tooling.workspace == Workspace::Level {

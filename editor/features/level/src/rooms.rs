@@ -22,3 +22,6 @@ pub mod state;
 pub const DOOR: &str = "room_door";
 /// The class of the entry point.
 pub const ENTRY: &str = "player_start";
+
+/// Names a room that a level links to but lacks, if its id says which it is. An importer registers one.
+pub type LostRoomName = fn(maquette_scene::NodeId) -> Option<String>;

@@ -68,4 +68,5 @@ pub fn register(registry: &mut Registry) {
         Place::EndOf("Level"),
         [Entry::Separator, Entry::submenu("Lighting", lighting)],
     );
+    registry.tour(include_str!("../tours/lighting.ron"));
 }

@@ -10,11 +10,11 @@ use maquette_workbench::{
     error::{Reason, require},
     mode::{Mode, ModeInfo, selection_status},
     tab::Tab,
-    tool::{Tool, ToolInfo, View},
+    tool::{Tool, View},
     tooling::Tooling,
     tools::{marquee::BoxSelect, rotate::RotateTool, select::SelectTool, translate::MoveTool},
     widgets::{
-        controls::{action_button, icon_well, named_icon_well},
+        controls::{action_button, named_icon_well, tools_well},
         menus::entries_ui,
     },
 };
@@ -81,19 +81,13 @@ impl Mode for LightingMode {
         })
     }
 
+    fn shows_true_light(&self) -> bool {
+        true
+    }
+
     fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<AnyCommand>) {
         let registry = bench.registry;
-        let tools = registry
-            .all::<ToolInfo>()
-            .iter()
-            .filter(|info| TOOLS.contains(&info.tool));
-        icon_well(
-            ui,
-            bench,
-            "tools",
-            tools.map(|info| registry.named(info.name)),
-            out,
-        );
+        tools_well(ui, bench, &TOOLS, out);
         named_icon_well(
             ui,
             bench,

@@ -43,4 +43,7 @@ pub fn register(registry: &mut Registry) {
     registry.edit_hook(&PropHooks);
     menus::register(registry);
     text::register(registry);
+    registry.tour(include_str!("../tours/drawing.ron"));
+    registry.tour(include_str!("../tours/reshaping.ron"));
+    registry.tour(include_str!("../tours/holding.ron"));
 }

@@ -1,7 +1,7 @@
 //! The inspector's sections for props, and the holding preview's pane.
 
 use maquette_scene::{Paint, Workspace};
-use maquette_ui::{PushButton, Style};
+use maquette_ui::{Density, PushButton, Style};
 use maquette_workbench::{
     modes::arrange::ArrangeMode,
     panels::{Region, passes_filter},
@@ -25,6 +25,7 @@ use crate::{
 };
 
 pub mod anchors;
+pub mod colours;
 pub mod gradient;
 pub mod holding;
 pub mod path;
@@ -49,6 +50,14 @@ pub fn register(registry: &mut Registry) {
             add_ui(ui, bench, out);
         }
     });
+    registry.section(Region::InspectorHead, 30, |ui, _, tab, out| {
+        if is_prop(tab)
+            && tab.tooling.mode.is::<ArrangeMode>()
+            && ui.theme().density == Density::Touch
+        {
+            colours::colours_ui(ui, tab, out);
+        }
+    });
     registry.section(Region::InspectorHead, 50, |ui, bench, tab, out| {
         if tab.tooling.mode.is::<AttachMode>() {
             anchors_ui(ui, bench, tab, out);
@@ -59,7 +68,7 @@ pub fn register(registry: &mut Registry) {
             points_ui(ui, bench, tab, out);
         }
     });
-    registry.section(Region::Inspector, 74, |ui, bench, tab, out| {
+    registry.section(Region::Inspector, 45, |ui, bench, tab, out| {
         if is_prop(tab) && passes_filter(bench, tab, "material preset mass friction bounce") {
             physics_material_ui(ui, tab, out);
         }

@@ -7,7 +7,10 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{IVec2, UVec2, Vec3};
 use maquette_geom::{Bitmap, Flip, Transform};
-use maquette_puzzle::{Terrain, documents::terrain_of};
+use maquette_puzzle::{
+    PieceKind, Terrain,
+    documents::{group_of, piece_of, terrain_of},
+};
 use maquette_scene::{
     Address, Class, EditError, Graph, Kind, Linked, Node, NodeId, PIXELS_PER_METRE, Position,
     Resource, ResourceId, Selection, Tile, TileSet, Tiles, Transaction, Value,
@@ -340,6 +343,10 @@ fn place(
             None => {
                 let mut node = class.node().with_transform(Transform::at(place));
                 (node.name, node.fields) = (names.claim(class.title()), fields.clone());
+                if let Some(group) = own_group(siblings.iter().map(|(node, _)| &**node), &node) {
+                    node.fields
+                        .insert("group".to_owned(), Value::Number(group.into()));
+                }
                 let id = tx.insert_under(parent, node)?;
                 add_outline(tx, id, None).map(|()| id)?
             }
@@ -400,4 +407,20 @@ fn wire(tx: &mut Transaction, end: &Address, group: i32) -> Result<(), EditError
         tx.set_field(end, "lock", &Value::Text("Signal".to_owned()))?;
     }
     tx.set_field(end, "group", &Value::Number(group.into()))
+}
+
+/// An unused group for a new plate, if its usual one would wire it to another plate's door.
+fn own_group<'a>(siblings: impl Iterator<Item = &'a Node>, new: &Node) -> Option<i32> {
+    let kind = piece_of(new).filter(|kind| {
+        matches!(kind, PieceKind::Plate { .. }) && !new.fields.contains_key("group")
+    })?;
+    let usual = group_of(&kind)?;
+    let pieces = siblings.filter_map(piece_of);
+    let ends = Vec::from_iter(
+        pieces.filter_map(|kind| Some((group_of(&kind)?, matches!(kind, PieceKind::Plate { .. })))),
+    );
+    let is_wired = ends.contains(&(usual, true)) && ends.contains(&(usual, false));
+    (1..)
+        .find(|&group| ends.iter().all(|end| end.0 != group))
+        .filter(|_| is_wired)
 }

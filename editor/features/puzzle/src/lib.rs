@@ -63,4 +63,5 @@ pub fn register(registry: &mut Registry) {
     registry.format::<PuzzleFormat>();
     panels::register(registry);
     menus::register(registry);
+    registry.tour(include_str!("../tours/puzzle.ron"));
 }

@@ -1,5 +1,6 @@
 //! What puzzles add to the menus and to scripts.
 
+use maquette_scene::Workspace;
 use maquette_workbench::{
     menus::{Entry, Place},
     registry::Registry,
@@ -55,6 +56,13 @@ pub fn register(registry: &mut Registry) {
     );
     registry.overlays(Place::EndOf("Overlays"), &[COLLIDERS]);
     registry.script_command::<GoToLevel>();
+    registry.scope_menu("Puzzle", |tab| {
+        tab.is_some_and(|tab| {
+            let index = tab.node_index();
+            tab.tooling.workspace == Workspace::TileMap
+                || index.layers().chain(index.entities()).next().is_some()
+        })
+    });
     registry.script_command::<TakeSteps>();
     registry.script_command::<SetCellSize>();
 }

@@ -12,11 +12,12 @@ use maquette_workbench::{
     widgets::controls::action_button,
 };
 
+use self::layout::tiles_ui;
 use crate::{
     mode::TileMode,
     palette::PaletteCanvas,
     panels::{
-        layout::{cell_size_ui, layout_ui},
+        layout::{cell_size_ui, entity_palette_ui},
         puzzle::{levels_ui, rules_ui, stairs_ui, verdict_ui},
         tile_set::tile_set_ui,
     },
@@ -33,19 +34,27 @@ pub mod tile_set;
 /// Registers the sections, the palette and the start card for puzzles.
 pub fn register(registry: &mut Registry) {
     registry.start_card(StartCard {
-        action: "file.new_puzzle",
+        action: "file.new_puzzle_room",
         blurb: "A tile map, to play",
         order: 20,
     });
     registry.section(Region::Inspector, 30, verdict_ui);
-    registry.section(Region::Inspector, 40, |ui, bench, tab, out| {
-        if tab.tooling.mode.is::<TileMode>() && has_palettes_first(tab) {
-            layout_ui(ui, bench, tab, out);
+    registry.section(Region::Inspector, 40, |ui, _, tab, out| {
+        if tab.tooling.mode.is::<TileMode>() && has_entities_first(tab) {
+            entity_palette_ui(ui, tab, out);
         }
     });
     registry.section(Region::Inspector, 62, |ui, bench, tab, out| {
-        if tab.tooling.mode.is::<TileMode>() && !has_palettes_first(tab) {
-            layout_ui(ui, bench, tab, out);
+        if tab.tooling.mode.is::<TileMode>() && !has_entities_first(tab) {
+            entity_palette_ui(ui, tab, out);
+        }
+        if tab.tooling.mode.is::<TileMode>() && is_on_entity(tab) {
+            tiles_ui(ui, bench, tab, out);
+        }
+    });
+    registry.section(Region::Inspector, 42, |ui, bench, tab, out| {
+        if tab.tooling.mode.is::<TileMode>() && !is_on_entity(tab) {
+            tiles_ui(ui, bench, tab, out);
         }
     });
     registry.section(Region::Inspector, 78, |ui, bench, tab, out| {
@@ -101,9 +110,9 @@ fn is_on_entity(tab: &Tab) -> bool {
     (tab.only_selected()).is_some_and(|slot| tab.graph()[slot].node.class().is_some())
 }
 
-/// Whether the palettes come before a selected piece's fields. They do while pieces are being
-/// placed, so that they stay put.
-fn has_palettes_first(tab: &Tab) -> bool {
+/// Whether the palette of entities comes before a selected piece's fields. It does while pieces are
+/// being placed, so that it stays put.
+fn has_entities_first(tab: &Tab) -> bool {
     let state = tab.state::<TileModeState>();
     !is_on_entity(tab) || state.tool.paints() && matches!(state.paint, Paint::Entity(..))
 }

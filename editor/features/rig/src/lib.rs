@@ -33,4 +33,5 @@ pub fn register(registry: &mut Registry) {
     registry.app_hook(&RigHooks);
     sections::register(registry);
     menus::register(registry);
+    registry.tour(include_str!("../tours/character.ron"));
 }

@@ -30,6 +30,9 @@ pub fn register(registry: &mut Registry) {
     });
     registry.command::<ToggleCharacterEditor>(Place::Before("Panels"));
     registry.command::<AddJoint>(Place::After("add.group"));
+    registry.scope_menu("Character", |tab| {
+        tab.is_some_and(|tab| tab.tooling.is_character() || tab.node_index().has_joints())
+    });
     registry.insert(
         Place::Before("Mode"),
         [Entry::submenu(

@@ -57,4 +57,5 @@ pub fn register(registry: &mut Registry) {
     registry.script_command::<ChangeLayer>();
     registry.script_command::<RemoveLayer>();
     registry.script_command::<Scatter>();
+    registry.tour(include_str!("../tours/terrain.ron"));
 }

@@ -54,4 +54,5 @@ pub fn register(registry: &mut Registry) {
     registry.slow_check::<GroundCheck>();
     sections::register(registry);
     menus::register(registry);
+    registry.tour(include_str!("../tours/walkmesh.ron"));
 }

@@ -95,8 +95,16 @@ impl Mode for WalkmeshMode {
     }
 
     fn edits_inside(&self, tab: &Tab, node: Option<&Node>) -> bool {
+        let is_walkmesh = |node: &Node| matches!(node.kind, Kind::Walkmesh(_));
+        let mut parts = tab
+            .only_selected()
+            .into_iter()
+            .flat_map(|top| tab.graph().subtree(top));
         self.available(tab).is_ok()
-            && node.is_some_and(|node| matches!(node.kind, Kind::Walkmesh(_)))
+            && node.is_some_and(|node| {
+                is_walkmesh(node)
+                    || node.room.is_some() && parts.any(|part| is_walkmesh(&tab.graph()[part].node))
+            })
     }
 
     fn tools(&self, _: &Tab) -> Vec<&'static dyn Tool> {

@@ -26,12 +26,17 @@ const COMMENT_FIELD: &str = "comment";
 
 /// The layers Floor, Walls, Water and Entities, with our own tile set.
 pub fn template(name: &str) -> Document {
-    let mut document = from_text(
-        maquette_assets::PUZZLE_TEMPLATE,
-        Path::new("template.level"),
-        &Progress::default(),
-    )
-    .expect("the template is valid");
+    built_in(maquette_assets::PUZZLE_TEMPLATE, name)
+}
+
+/// The [`template`] with a walled room, in which a box has to be pushed onto a plate.
+pub fn first_room(name: &str) -> Document {
+    built_in(maquette_assets::PUZZLE_ROOM, name)
+}
+
+fn built_in(text: &str, name: &str) -> Document {
+    let mut document = from_text(text, Path::new("template.level"), &Progress::default())
+        .expect("the template is valid");
     document
         .alter(|tx| tx.edit(&Address::root(), |root| root.name = name.to_owned()))
         .expect("a root can be renamed");

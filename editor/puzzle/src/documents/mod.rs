@@ -13,7 +13,7 @@ use maquette_scene::{Address, Document, Graph, Kind, Node, Slot, Value};
 
 use self::terrain::Ground;
 pub use self::{
-    build::{export_sokoban, import_sokoban, template},
+    build::{export_sokoban, first_room, import_sokoban, template},
     json::export_json,
     pieces::{group_of, piece_of},
     terrain::{TERRAIN_FIELD, TERRAINS, terrain_of},

@@ -16,7 +16,7 @@ use maquette_workbench::{
 };
 
 use super::Editor;
-use crate::macros::Macros;
+use crate::{macros::Macros, panels::attract, tours};
 
 /// How often to wake while a preview or a canvas is moving.
 const ANIMATION_TICK: Duration = Duration::from_millis(16);
@@ -59,6 +59,8 @@ impl Editor {
             docking_at,
             kiosk_reset_due(bench),
             bench.state::<Viewport>().repeat_due(),
+            attract::next_turn(bench),
+            tours::due(bench),
             bench
                 .state::<Macros>()
                 .replay

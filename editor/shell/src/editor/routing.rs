@@ -24,7 +24,7 @@ use maquette_workbench::{
 };
 
 use super::Editor;
-use crate::modals::settings::SettingsDialog;
+use crate::{modals::settings::SettingsDialog, tours::pointing};
 
 /// What the names start with of the actions whose keys work while the viewport is covered.
 const NEEDS_NO_VIEWPORT: [&str; 7] = [
@@ -44,6 +44,7 @@ impl Editor {
         let now = now + self.lead;
         self.bench.now = now;
         let event = self.keep_from_replay(event);
+        let event = pointing::filter_input(&mut self.bench, event);
         let is_input = matches!(
             event,
             Event::Touched { .. }
@@ -77,7 +78,11 @@ impl Editor {
             other => other,
         };
         self.pending.extend(self.tree.touch(now, event));
-        while let Some(event) = self.pending.pop_front() {
+        while let Some(event) = self
+            .pending
+            .pop_front()
+            .or_else(|| pointing::demonstrate(&mut self.bench, self.tree.pointer()))
+        {
             let loses_modifiers = event == Event::FocusChanged(false)
                 && self.bench.screen.latched != Modifiers::default();
             self.record_event(&event);
@@ -127,6 +132,7 @@ impl Editor {
             look_at_files(&mut self.bench);
             self.bench.tab_mut().into_iter().for_each(Tab::check_again);
         }
+        pointing::note_click(&mut self.bench, &self.tree, &event);
         let routed = self.tree.handle(now, &event);
 
         if self.tree.wants_build() {
@@ -250,6 +256,7 @@ impl Editor {
                 .registry
                 .actions()
                 .map(|(_, action)| action)
+                .filter(|action| self.bench.permits(action))
                 .filter(|action| {
                     cover.is_none_or(|cover| {
                         let mut starts = NEEDS_NO_VIEWPORT.iter().chain([&cover.own_actions]);

@@ -14,6 +14,10 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
+use self::matching::Match;
+
+mod matching;
+
 const MOST_ROWS: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,13 +64,17 @@ impl Palette {
     /// The commands that match, best first. Of equally good ones, those that can run now come first.
     fn matches(&self, bench: &Workbench) -> Vec<Candidate> {
         let query = self.query.trim().to_lowercase();
-        let actions = bench.registry.actions().map(|(menu, action)| Candidate {
-            menu,
-            title: action.title.into(),
-            icon: action.icon,
-            command: action.command.clone(),
-            action: Some(action),
-        });
+        let actions = bench
+            .registry
+            .actions()
+            .filter(|(_, action)| bench.permits(action))
+            .map(|(menu, action)| Candidate {
+                menu,
+                title: action.title.into(),
+                icon: action.icon,
+                command: action.command.clone(),
+                action: Some(action),
+            });
         let offers = bench.registry.menus().flat_map(|menu| {
             menu.offers(bench).into_iter().map(|offer| Candidate {
                 menu: menu.title,
@@ -78,10 +86,23 @@ impl Palette {
         });
         let scored = actions.chain(offers).filter_map(|candidate| {
             let is_unavailable = || candidate.command.available(bench).is_err();
-            Some(((distance(&query, &candidate)?, is_unavailable()), candidate))
+            let name = candidate.action.map_or("", |action| action.name);
+            let closeness = Match::of(
+                &query,
+                &candidate.title,
+                &format!("{} {name}", candidate.menu),
+            )?;
+            Some(((closeness, is_unavailable()), candidate))
         });
         let mut scored = Vec::from_iter(scored);
         scored.sort_by_key(|&(score, _)| score);
+        // Scattered letters are found in so many titles that they would bury any better match.
+        if scored
+            .first()
+            .is_some_and(|&((best, _), _)| best < Match::Letters)
+        {
+            scored.retain(|&((closeness, _), _)| closeness < Match::Letters);
+        }
         scored.into_iter().map(|(_, found)| found).collect()
     }
 }
@@ -150,28 +171,4 @@ impl Modal for Palette {
             .map(Ending::With)
             .or(dismissed.then_some(Ending::Dismissed))
     }
-}
-
-/// How poorly a command matches a lower-case query, or `None` if it does not.
-fn distance(query: &str, candidate: &Candidate) -> Option<usize> {
-    let name = candidate.action.map_or("", |action| action.name);
-    let title = candidate.title.to_lowercase();
-    let all = format!("{} {title} {name}", candidate.menu.to_lowercase());
-    let starts_a_word = |text: &str, part: &str| {
-        text.split([' ', '.', '_', '('])
-            .any(|word| word.starts_with(part))
-    };
-    let mut letters = title.chars();
-    let tests = [
-        title.trim_end_matches('…') == query,
-        title.starts_with(query),
-        query
-            .split_whitespace()
-            .all(|part| starts_a_word(&title, part)),
-        query.split_whitespace().all(|part| all.contains(part)),
-        query
-            .chars()
-            .all(|wanted| letters.any(|letter| letter == wanted)),
-    ];
-    tests.iter().position(|&passes| passes)
 }

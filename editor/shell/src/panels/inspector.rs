@@ -44,8 +44,8 @@ pub fn register(registry: &mut Registry) {
             own_fields_ui(ui, tab, &mut bench.view_state(), out);
         }
     });
-    registry.section(Region::Inspector, 90, |ui, _, tab, out| {
-        if tab.selection().is_empty() && !tab.tooling.mode.is_flat() {
+    registry.section(Region::Inspector, 90, |ui, bench, tab, out| {
+        if bench.profile().is_none() && tab.selection().is_empty() && !tab.tooling.mode.is_flat() {
             document_ui(ui, tab, out);
         }
     });
@@ -67,13 +67,17 @@ pub fn inspector_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Any
     if let (Some(game), Some(_)) = (&tab.preview, tab.game()) {
         return game.inspector_ui(ui, bench, tab, out);
     }
+    let only_sections = bench
+        .profile()
+        .map(|profile| &profile.sections[..])
+        .filter(|titles| !titles.is_empty());
     let (mode, background) = (tab.tooling.mode, ui.theme().colors.inspector_background);
     ui.group(
         "Inspector",
         Style::column().fill().background(background),
         |ui| {
             filter_bar(ui, |ui| {
-                if mode.inspector_style() == InspectorStyle::Filtered {
+                if mode.inspector_style() == InspectorStyle::Filtered && only_sections.is_none() {
                     let filter = &mut bench.view_state::<InspectorFilter>().0;
                     let field = TextField::new("Filter properties", filter)
                         .placeholder("Filter properties")
@@ -85,10 +89,12 @@ pub fn inspector_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Any
             });
             let key = ("fields", tab.id, mode.info().introduction_key);
             ui.group(key, Style::column().fill().scrolling(), |ui| {
-                sections_ui(ui, Region::InspectorHead, bench, tab, out);
-                if mode.inspector_style() != InspectorStyle::Own {
-                    sections_ui(ui, Region::Inspector, bench, tab, out);
-                }
+                ui.only_sections(only_sections, |ui| {
+                    sections_ui(ui, Region::InspectorHead, bench, tab, out);
+                    if mode.inspector_style() != InspectorStyle::Own {
+                        sections_ui(ui, Region::Inspector, bench, tab, out);
+                    }
+                })
             });
         },
     );

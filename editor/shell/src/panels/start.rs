@@ -20,6 +20,8 @@ use maquette_workbench::{
     widgets::controls::{action_button, buttons},
 };
 
+use crate::tours::card::tours_ui;
+
 const CARD_WIDTH: f32 = 272.0;
 const GAP: f32 = 16.0;
 
@@ -107,6 +109,20 @@ impl Gallery {
     }
 }
 
+/// The samples that the user may open.
+fn offered_samples(bench: &Workbench) -> impl Iterator<Item = &'static SampleCard> {
+    SAMPLES.iter().filter(|sample| {
+        bench
+            .profile()
+            .is_none_or(|profile| profile.has_workspace(sample.workspace))
+    })
+}
+
+/// The views that show the samples that the user may open.
+pub(super) fn sample_views(bench: &Workbench) -> Vec<ViewId> {
+    offered_samples(bench).map(|sample| sample.view).collect()
+}
+
 pub fn register(registry: &mut Registry) {
     for (order, action, blurb) in [
         (10, "file.new_prop", "A 2D drawing, in pixels"),
@@ -146,6 +162,9 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
                         .show(ui);
                     card_row(ui, "New", |ui| new_cards_ui(ui, bench, out));
                     buttons(ui, "templates", |ui| {
+                        if !bench.registry.submenu("New Level From").is_shown(bench) {
+                            return;
+                        }
                         ui.group(
                             "words",
                             Style::row().min_height(ui.theme().button_height()),
@@ -161,14 +180,13 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
                             );
                         }
                     });
+                    tours_ui(ui, bench, out);
                     if !bench.state::<Files>().recent.paths().is_empty() {
                         card_row(ui, "Recent", |ui| recent_ui(ui, bench, out));
                     }
                     sections_ui(ui, bench, true, out);
                     card_row(ui, "Samples", |ui| {
-                        SAMPLES
-                            .iter()
-                            .for_each(|sample| sample_card_ui(ui, sample, out))
+                        offered_samples(bench).for_each(|sample| sample_card_ui(ui, sample, out))
                     });
                     sections_ui(ui, bench, false, out);
                 },
@@ -180,7 +198,9 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
 /// Shows the features' sections that are wanted, or those that are not.
 fn sections_ui(ui: &mut Ui, bench: &Workbench, are_wanted: bool, out: &mut Vec<AnyCommand>) {
     let sections = bench.registry.all::<StartSection>().iter();
-    for section in sections.filter(|section| (section.is_wanted)(bench) == are_wanted) {
+    for section in sections
+        .filter(|section| bench.profile().is_none() && (section.is_wanted)(bench) == are_wanted)
+    {
         card_row(ui, section.title, |ui| {
             ui.column("section", |ui| (section.declare)(ui, bench, out))
         });
@@ -209,6 +229,9 @@ fn new_cards_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     } in bench.registry.all()
     {
         let action = bench.registry.named(name);
+        if !bench.permits(action) {
+            continue;
+        }
         let response = ui.clickable(
             name,
             action.title,

@@ -76,29 +76,37 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) 
                 }
             },
         );
-        script_ui(ui, bench, out);
-        match bench
-            .jobs
-            .foremost()
-            .filter(|job| bench.now >= job.started + JOB_DELAY)
-        {
-            Some(job) => ui.group("work", Style::row().gap(8.0), |ui| {
-                Label::new(&job.title).small().show(ui);
-                ui.group("bar", Style::row().width(120.0), |ui| {
-                    ui.progress_bar("Progress", job.progress.fraction())
-                });
-                if job.can_cancel()
-                    && PushButton::icon_only(Icon::X, "Cancel")
-                        .small()
-                        .show(ui)
-                        .clicked()
-                {
-                    out.push(CancelJob.into());
-                }
-            }),
-            None => _ = Label::new(&state).small().show(ui),
+        if !work_ui(ui, bench, out) {
+            Label::new(&state).small().show(ui);
         }
     });
+}
+
+/// Shows any script that is being recorded or played, and any long job. Returns whether there was a job.
+pub(super) fn work_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) -> bool {
+    script_ui(ui, bench, out);
+    let Some(job) = bench
+        .jobs
+        .foremost()
+        .filter(|job| bench.now >= job.started + JOB_DELAY)
+    else {
+        return false;
+    };
+    ui.group("work", Style::row().gap(8.0), |ui| {
+        Label::new(&job.title).small().show(ui);
+        ui.group("bar", Style::row().width(120.0), |ui| {
+            ui.progress_bar("Progress", job.progress.fraction())
+        });
+        if job.can_cancel()
+            && PushButton::icon_only(Icon::X, "Cancel")
+                .small()
+                .show(ui)
+                .clicked()
+        {
+            out.push(CancelJob.into());
+        }
+    });
+    true
 }
 
 fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
@@ -135,7 +143,7 @@ fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
 
 /// Shows buttons for the keys that a touch screen lacks. A modifier stays down until it is tapped
 /// again.
-fn touch_keys_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
+pub(super) fn touch_keys_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let mut latched = bench.screen.latched;
     ui.group("keys", Style::row().gap(4.0).rigid(), |ui| {
         for (name, is_down) in [
@@ -162,7 +170,7 @@ fn touch_keys_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     out.extend((latched != bench.screen.latched).then(|| LatchModifiers(latched).into()));
 }
 
-fn state(view: &View) -> String {
+pub(super) fn state(view: &View) -> String {
     let (tab, tooling) = (view.tab, &view.tab.tooling);
     let mut state = match tab.game() {
         Some(game) => game.status.to_owned(),

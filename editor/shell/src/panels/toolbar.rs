@@ -8,10 +8,11 @@ use maquette_workbench::{
     Workbench,
     command::AnyCommand,
     commands::snapping::{SetGrid, ToggleLocalAxes, ToggleSnap},
-    mode::Mode,
+    mode::{Mode, ModeInfo},
     panels::{Region, sections_ui},
     tab::Tab,
     tooling::{SNAP_TARGETS, Space},
+    tools::rotate::RotateTool,
     widgets::{
         controls::{Measure, action_button, named_icon_well, well},
         menus::entries_ui,
@@ -27,13 +28,7 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCo
         .gap(8.0);
     ui.region("Toolbar", bar.background(theme.colors.background), |ui| {
         well(ui, "modes", |ui| {
-            let modes = bench.registry.all::<&dyn Mode>().iter();
-            let offered = modes.filter(|&&mode| {
-                mode.is_offered_in(tab.tooling.workspace) || mode == tab.tooling.mode
-            });
-            let mut offered = Vec::from_iter(offered.map(|mode| mode.info()));
-            offered.dedup_by_key(|mode| mode.name);
-            for mode in offered {
+            for mode in offered_modes(bench, tab) {
                 let action = bench.registry.named(mode.name);
                 action_button(
                     ui,
@@ -62,7 +57,21 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCo
     });
 }
 
-fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+/// The modes that the user can choose among for a tab, with the one that it is in.
+pub fn offered_modes(bench: &Workbench, tab: &Tab) -> Vec<ModeInfo> {
+    let modes = bench.registry.all::<&dyn Mode>().iter();
+    let offered = modes
+        .filter(|&&mode| mode.is_offered_in(tab.tooling.workspace) || mode == tab.tooling.mode);
+    let mut offered = Vec::from_iter(
+        offered
+            .map(|mode| mode.info())
+            .filter(|mode| bench.permits(bench.registry.named(mode.name))),
+    );
+    offered.dedup_by_key(|mode| mode.name);
+    offered
+}
+
+pub(super) fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let tooling = &tab.tooling;
     Label::new("Grid").muted().show(ui);
     let measure = Measure::new(Unit::Length, tab.units());
@@ -80,6 +89,13 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComma
             "Snap To",
             &format!("to {}", SNAP_TARGETS[tooling.snap_index()].1),
             |ui| entries_ui(ui, bench, bench.registry.submenu("Snap To"), out),
+        );
+    }
+    if tooling.has_gizmos() && tooling.snap && tooling.tool.is::<RotateTool>() {
+        ui.menu_button(
+            "Rotation Step",
+            &format!("by {}°", tooling.rotation_step),
+            |ui| entries_ui(ui, bench, bench.registry.submenu("Rotation Step"), out),
         );
     }
     if tooling.has_gizmos() {

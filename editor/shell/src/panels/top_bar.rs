@@ -34,9 +34,13 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
                             .for_each(|menu| submenu_ui(ui, bench, menu, out))
                     });
                 } else {
-                    bench.registry.menus().for_each(|menu| {
-                        ui.menu(menu.title, |ui| entries_ui(ui, bench, menu, out))
-                    });
+                    bench
+                        .registry
+                        .menus()
+                        .filter(|menu| menu.is_shown(bench))
+                        .for_each(|menu| {
+                            ui.menu(menu.title, |ui| entries_ui(ui, bench, menu, out))
+                        });
                 }
             });
             ui.space(8.0);
@@ -50,7 +54,7 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
             if bench.tabs.len() > room {
                 all_tabs_ui(ui, bench, out);
             }
-            if has_search_box {
+            if has_search_box && bench.profile().is_none() {
                 palette_button_ui(ui, bench, out)
             } else {
                 icon_button(ui, bench, bench.registry.named("help.palette"), out)
@@ -60,7 +64,7 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
 }
 
 /// Declares the tabs. If there are too many, it shows the group that the active one is in.
-fn tabs_ui(ui: &mut Ui, bench: &Workbench, room: usize, out: &mut Vec<AnyCommand>) {
+pub(super) fn tabs_ui(ui: &mut Ui, bench: &Workbench, room: usize, out: &mut Vec<AnyCommand>) {
     let active = bench
         .tabs
         .iter()
@@ -84,7 +88,7 @@ fn tabs_ui(ui: &mut Ui, bench: &Workbench, room: usize, out: &mut Vec<AnyCommand
     }
 }
 
-fn all_tabs_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
+pub(super) fn all_tabs_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let button = PushButton::icon_only(Icon::ChevronDown, "All open documents").show(ui);
     ui.attach_menu(button, |ui| {
         for tab in &bench.tabs {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use maquette_draw::{Icon, Shading};
 use maquette_geom::{Camera, Projection};
 use maquette_scene::Workspace;
-use maquette_ui::{Align, Label, PushButton, Style, Ui};
+use maquette_ui::{Align, Density, Edge, Label, Pane, PushButton, Split, Style, Ui};
 use maquette_workbench::{
     Workbench,
     command::AnyCommand,
@@ -19,25 +19,68 @@ use maquette_workbench::{
 };
 
 use super::introduction::introduction_ui;
+use crate::tours::card::tour_card_ui;
 
 pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
-    let lines = |style: Style| style.fill().gap(1.0);
-    ui.region(
-        "Viewport",
-        lines(Style::column())
-            .clipped()
-            .background(ui.theme().colors.border),
-        |ui| {
-            for row in Vec::from_iter(tab.shown_panes()).chunks(2) {
-                ui.group(row[0], lines(Style::row()), |ui| {
-                    row.iter()
-                        .for_each(|&pane| pane_ui(ui, bench, tab, pane, out))
-                });
-            }
-        },
-    );
+    ui.region("Viewport", Style::stack().fill().clipped(), |ui| {
+        let panes = tab.shown_panes();
+        match panes.len() {
+            1 => pane_ui(ui, bench, tab, panes.start, out),
+            2 => pair_ui(ui, bench, tab, 0, out),
+            _ => Split::new("Pane height", Edge::Top, None)
+                .min_sizes(48.0, 48.0)
+                .show(ui, |ui, half| {
+                    pair_ui(ui, bench, tab, if half == Pane::Side { 0 } else { 2 }, out)
+                }),
+        }
+        ui.group(
+            "messages",
+            Style::column().fill().align(Align::Centre, Align::End),
+            |ui| {
+                ui.toast_room();
+                guidance_ui(ui, bench, tab, out);
+            },
+        );
+    });
     ui.context_menu(VIEWPORT_MENU, |ui| {
         tab.tooling.mode.menu_ui(ui, bench, tab, out)
+    });
+}
+
+/// Declares a pane and the next one, side by side. Both rows of four panes share one splitter's place.
+fn pair_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, first: usize, out: &mut Vec<AnyCommand>) {
+    Split::new("Pane width", Edge::Left, None)
+        .min_sizes(70.0, 70.0)
+        .show(ui, |ui, half| {
+            pane_ui(ui, bench, tab, first + usize::from(half == Pane::Main), out)
+        });
+}
+
+/// Shows one piece of guidance at a time: a tour, a mode's introduction, or how to fill an empty document.
+fn guidance_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+    if tour_card_ui(ui, bench, out) || introduction_ui(ui, bench, tab, out) {
+        return;
+    }
+    let is_empty = tab.graph().bounds().is_empty() && !tab.node_index().has_joints();
+    if !is_empty
+        || bench.profile().is_some()
+        || !tab.tooling.mode.is::<ArrangeMode>()
+        || tab.tooling.tool.has_draft(tab)
+        || tab.game().is_some()
+    {
+        return;
+    }
+    let advice = match (tab.tooling.workspace, ui.theme().density) {
+        (Workspace::Character, Density::Compact) => "Press J and click to place joints",
+        (Workspace::Character, Density::Touch) => "Take the Joint tool, and tap to place joints",
+        (Workspace::Level, _) => {
+            "Choose Layout to snap rooms together, or add something from the Add menu"
+        }
+        (_, Density::Compact) => "Right-click to add a shape",
+        (_, Density::Touch) => "Press and hold to add a shape",
+    };
+    ui.group("advice", Style::column().padding(24.0, 24.0), |ui| {
+        Label::new(advice).muted().wrap().show(ui)
     });
 }
 
@@ -54,37 +97,10 @@ fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec
         if let Some(game) = tab.preview.as_ref().filter(|_| tab.game().is_some()) {
             return game.viewport_ui(ui);
         }
-        if pane == 0
-            && tab.tooling.mode.is::<ArrangeMode>()
-            && !tab.tooling.tool.has_draft(tab)
-            && tab.graph().bounds().is_empty()
-            && !tab.node_index().has_joints()
-        {
-            ui.group(
-                "advice",
-                Style::column()
-                    .place(Align::Centre, Align::End)
-                    .padding(24.0, 110.0),
-                |ui| {
-                    Label::new(if tab.tooling.is_character() {
-                        "Press J and click to place joints"
-                    } else if tab.tooling.workspace == Workspace::Level {
-                        "Choose Layout to snap rooms together, or add something from the Add menu"
-                    } else {
-                        if ui.theme().density == maquette_ui::Density::Touch {
-                            "Press and hold to add a shape"
-                        } else {
-                            "Right-click to add a shape"
-                        }
-                    })
-                    .muted()
-                    .wrap()
-                    .show(ui);
-                },
-            );
-        }
-        if pane == tab.shown_panes().start {
-            introduction_ui(ui, bench, tab, out);
+        if bench.profile().is_some() {
+            return ui.group("corner", Style::row().padding(8.0, 8.0), |ui| {
+                icon_button(ui, bench, bench.registry.named("view.frame_all"), out)
+            });
         }
         ui.group(
             "corner",

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     command::Command,
     commands::modes::UseTool,
-    edits::add::{AddPrimitive, Flat, Primitive},
+    edits::add::{AddPrimitive, AddToJoint, Flat, Primitive},
     error::{CommandError, CommandResult, IN_ARRANGE, Reason, require},
     ground::ground_now,
     menus::{Action, NamedCommand, ScriptInfo},
@@ -59,6 +59,14 @@ impl Command for Add {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let Self(primitive, pixel) = self;
+        let tab = bench.require_tab()?;
+        let is_on_a_joint = tab.tooling.is_character()
+            && tab
+                .only_selected()
+                .is_some_and(|slot| tab.graph()[slot].node.joint().is_some());
+        if is_on_a_joint && pixel.is_none() && matches!(primitive, Primitive::Solid(_)) {
+            return bench.edit(&AddToJoint(primitive.clone()), None);
+        }
         if primitive.must_stand() {
             ground_now(bench.active_tab()?);
         }

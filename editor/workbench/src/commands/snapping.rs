@@ -133,3 +133,30 @@ impl Command for ScaleGrid {
         SetGrid(bench.require_tab()?.tooling.grid.metres() * self.0).run(bench)
     }
 }
+
+/// Sets the angle that rotations snap to, in degrees.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SetRotationStep(pub u8);
+
+impl NamedCommand for SetRotationStep {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("snap.turn_1", "Turn by 1°", Self(1)),
+            Action::new("snap.turn_5", "Turn by 5°", Self(5)),
+            Action::new("snap.turn_15", "Turn by 15°", Self(15)),
+            Action::new("snap.turn_45", "Turn by 45°", Self(45)),
+            Action::new("snap.turn_90", "Turn by 90°", Self(90)),
+        ]
+    }
+}
+
+impl Command for SetRotationStep {
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        Some(bench.tab()?.tooling.rotation_step == self.0)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.active_tab()?.tooling.rotation_step = self.0;
+        Ok(())
+    }
+}

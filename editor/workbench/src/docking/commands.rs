@@ -5,7 +5,7 @@ use maquette_draw::Icon;
 use maquette_ui::Ui;
 use serde::{Deserialize, Serialize};
 
-use super::{LARGEST_SIZE, keep_docking};
+use super::{LARGEST_SIZE, keep_docking, show_panel};
 use crate::{
     command::{AnyCommand, Command, Recording},
     docking::{
@@ -37,9 +37,32 @@ impl Command for ShowPanel {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        change(bench, |docking, registry| {
-            docking.current.show(registry, self.0)
-        })
+        show_panel(bench, self.0);
+        keep_docking(bench);
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
+    }
+}
+
+/// Closes the panel that is open in the touch layout.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CloseDrawer;
+
+impl Command for CloseDrawer {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let docking = bench.state_mut::<Docking>();
+        // Some panels draw in the viewport for as long as they are in front of their group.
+        if docking
+            .drawer
+            .take()
+            .is_some_and(|panel| !matches!(panel, Panel::HIERARCHY | Panel::INSPECTOR))
+        {
+            docking.current.dock.bring_forward(Panel::PROBLEMS);
+        }
+        Ok(())
     }
 
     fn recording(&self) -> Recording {

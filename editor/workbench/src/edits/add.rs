@@ -124,6 +124,31 @@ impl Edit for AddPrimitive {
     }
 }
 
+/// Adds a primitive that is centred on the selected joint, and moves with it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AddToJoint(pub Primitive);
+
+impl Edit for AddToJoint {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        let joint = targets.active().ok_or(EditError::Gone)?;
+        let at = tx.world_from_node(joint).translation.into();
+        let added = AddPrimitive(self.0.clone(), at).apply(tx, graph, targets)?;
+        for &id in added.iter().flatten() {
+            tx.edit(&id.into(), |node| node.transform.translation = at)?;
+            tx.hang(id, joint)?;
+        }
+        Ok(added)
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        format!("Add {}", self.0.name())
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
 /// Adds a picture to trace over. It is placed behind everything and faded, so that the tracing
 /// stands out.
 #[derive(Clone, Debug, PartialEq)]

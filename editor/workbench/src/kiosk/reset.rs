@@ -27,7 +27,7 @@ pub fn reset_kiosk(bench: &mut Workbench) {
     let Some(kiosk) = &mut bench.kiosk else {
         return;
     };
-    kiosk.last_input = None;
+    (kiosk.last_input, kiosk.has_visitor) = (None, false);
     let (home, folder) = (kiosk.folder.clone(), kiosk.folder.join(VISITORS));
     bench.end_input();
     bench.modals.clear();

@@ -89,6 +89,18 @@ pub fn lighting(
     })
 }
 
+/// The lighting with no fog, and with enough ambient light to make out what no lamp reaches.
+pub fn cleared(mut lighting: Lighting) -> Lighting {
+    const DIMMEST: u8 = 0x70;
+    lighting.fog = None;
+    if lighting.sky.is_none() {
+        let channels = &mut lighting.ambient.0[..3];
+        let lift = DIMMEST.saturating_sub(channels.iter().copied().max().unwrap_or(0));
+        channels.iter_mut().for_each(|channel| *channel += lift);
+    }
+    lighting
+}
+
 /// The ambient light of a level that sets none.
 pub fn usual_ambient(graph: &Graph) -> Color {
     graph

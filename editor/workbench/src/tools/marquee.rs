@@ -1,8 +1,8 @@
 //! Selecting everything that a box touches.
 
-use glam::Vec2;
+use glam::{Affine3A, Vec2};
 use maquette_geom::Rect;
-use maquette_scene::Slot;
+use maquette_scene::{Graph, Slot};
 
 use crate::{
     command::AnyCommand,
@@ -50,7 +50,42 @@ pub fn begin(press: &Press, pick: Pick) -> Box<dyn Gesture> {
     })
 }
 
+/// Selects whatever a box touches.
 pub fn boxed_nodes(view: &View, area: Rect, combine: Combine) -> AnyCommand {
+    boxed_among(view, area, combine, |_| true)
+}
+
+/// Selects what a box touches in rooms, and leaves out the rooms themselves.
+pub fn boxed_contents(view: &View, area: Rect, combine: Combine) -> AnyCommand {
+    boxed_among(view, area, combine, |slot| {
+        !is_room_itself(view.tab.graph(), slot)
+    })
+}
+
+/// Whether a node is a room, or a part of one that is too large to be a thing standing in it.
+pub fn is_room_itself(graph: &Graph, slot: Slot) -> bool {
+    let span = |slot| {
+        graph
+            .extent(slot, Affine3A::IDENTITY)
+            .size()
+            .truncate()
+            .length()
+    };
+    let is_room = |&slot: &Slot| slot != Slot::ROOT && graph[slot].node.room.is_some();
+    is_room(&slot)
+        || graph[slot].node.class().is_none()
+            && graph
+                .ancestors(slot)
+                .find(is_room)
+                .is_some_and(|room| span(slot) > 0.5 * span(room))
+}
+
+fn boxed_among(
+    view: &View,
+    area: Rect,
+    combine: Combine,
+    is_wanted: impl Fn(Slot) -> bool,
+) -> AnyCommand {
     let graph = view.tab.graph();
     let touched = graph.touching(&view.viewpoint, area).into_iter();
     let is_boxed = |slot: &Slot| {
@@ -68,7 +103,9 @@ pub fn boxed_nodes(view: &View, area: Rect, combine: Combine) -> AnyCommand {
         None => touched
             .filter(|&slot| !graph[slot].locked && graph[slot].node.tiles().is_none())
             .filter_map(|slot| graph.find(&graph[slot].address.outermost().into()))
-            .map(|slot| graph[model_owner(graph, slot)].address.clone())
+            .map(|slot| model_owner(graph, slot))
+            .filter(|&slot| is_wanted(slot))
+            .map(|slot| graph[slot].address.clone())
             .collect(),
     };
     match combine {

@@ -19,7 +19,6 @@ use crate::{
     viewport::{overlay::selection_and_hover, painter::Painter},
 };
 
-const SNAP: f32 = TAU / 24.0;
 const RING_STEPS: usize = 64;
 /// The radius of a ring, as a share of the gizmo's reach.
 const RING_RADIUS: f32 = 0.85;
@@ -175,7 +174,10 @@ impl Gesture for Rotating {
                 .signum();
         self.angle = match input.values() {
             Some(degrees) => degrees[0].to_radians(),
-            None if input.snaps(view) => ((self.from + dragged) / SNAP).round() * SNAP - self.from,
+            None if input.snaps(view) => {
+                let step = f32::from(view.tab.tooling.rotation_step).to_radians();
+                ((self.from + dragged) / step).round() * step - self.from
+            }
             None => dragged,
         };
         let rotation = Quat::from_axis_angle(axis, self.angle);
@@ -218,7 +220,7 @@ impl Gesture for Rotating {
         &[
             ("X Y Z", "Choose axis"),
             ("0–9", "Exact angle"),
-            ("Ctrl", "Invert 15° snap"),
+            ("Ctrl", "Invert snap"),
         ]
     }
 }

@@ -80,6 +80,15 @@ impl Tool for MoveTool {
 
 /// Starts a drag that moves an object or, from empty space, a selection box.
 pub fn drag_or_box(view: &View, press: &Press, out: &mut Vec<AnyCommand>) -> Box<dyn Gesture> {
+    let is_on_a_room = press
+        .under
+        .first()
+        .and_then(|front| view.tab.graph().find(front))
+        .is_some_and(|front| marquee::is_room_itself(view.tab.graph(), front));
+    // A room moves only once it is selected, since its floor is the only place to start a box from.
+    if is_on_a_room && !view.holds_any(&press.under) {
+        return marquee::begin(press, marquee::boxed_contents);
+    }
     drag_object(view, press, out).unwrap_or_else(|| marquee::begin(press, marquee::boxed_nodes))
 }
 

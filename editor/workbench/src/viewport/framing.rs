@@ -68,6 +68,10 @@ pub(crate) fn framing_all(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Cam
                     usize::MAX
                 }),
         );
+        // A character that has yet to be made gets room for a person.
+        if is_bare && tab.tooling.is_character() && !tab.node_index().has_joints() {
+            hull.extend([Vec3::new(-1.0, 0.0, 0.0), Vec3::new(1.0, 0.0, 2.0)]);
+        }
         camera.frame(hull, view_size, FILL);
     }
     camera

@@ -12,6 +12,7 @@ use crate::{
     edit::AnyEdit,
     menus::Action,
     objects::icon_of,
+    tool::{Tool, ToolInfo},
     units::Units,
     workbench::Workbench,
 };
@@ -24,6 +25,9 @@ pub fn action_button(
     button: PushButton,
     out: &mut Vec<AnyCommand>,
 ) {
+    if !bench.permits(action) {
+        return;
+    }
     let shortcut = action.shortcut(&bench.settings);
     let button = button
         .shortcut(&shortcut)
@@ -130,6 +134,7 @@ pub fn labelled(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
     ui.group(label, row, |ui| {
         Label::new(label)
             .muted()
+            .wrap()
             .width(theme.sizes.label_width)
             .show(ui);
         controls(ui);
@@ -320,6 +325,27 @@ pub fn icon_well<'a>(
     well(ui, key, |ui| {
         (actions.into_iter()).for_each(|action| icon_button(ui, bench, action, out))
     });
+}
+
+/// Shows the buttons of those of Arrange mode's tools that another mode shares.
+pub fn tools_well(
+    ui: &mut Ui,
+    bench: &Workbench,
+    tools: &[&'static dyn Tool],
+    out: &mut Vec<AnyCommand>,
+) {
+    let shared = bench
+        .registry
+        .all::<ToolInfo>()
+        .iter()
+        .filter(|info| tools.contains(&info.tool));
+    icon_well(
+        ui,
+        bench,
+        "tools",
+        shared.map(|info| bench.registry.named(info.name)),
+        out,
+    );
 }
 
 /// Like [`icon_well`], for actions given by their names.

@@ -14,13 +14,16 @@ pub fn entries_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Any
         match entry {
             Entry::Command(actions, _) => {
                 for action in *actions {
-                    if action.is_after_separator {
+                    if action.is_after_separator && bench.profile().is_none() {
                         ui.separator();
                     }
                     item_ui(ui, bench, action, out);
                 }
             }
             Entry::Submenu(menu) => submenu_ui(ui, bench, menu, out),
+            // A kiosk's profile leaves few items, and lists none that come and go.
+            Entry::Separator | Entry::Offers(_) | Entry::Dynamic(_)
+                if bench.profile().is_some() => {}
             Entry::Separator => ui.separator(),
             Entry::Offers(list) => {
                 for Offer {
@@ -83,6 +86,9 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyComman
 }
 
 pub fn item_ui(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<AnyCommand>) {
+    if !bench.permits(action) {
+        return;
+    }
     let shortcut = action.shortcut(&bench.settings);
     let item = MenuItem::new(action.command.title_now(bench).unwrap_or(action.title))
         .icon(action.icon)
@@ -95,5 +101,7 @@ pub fn item_ui(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<An
 }
 
 pub fn submenu_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<AnyCommand>) {
-    MenuItem::new(menu.title).submenu(ui, |ui| entries_ui(ui, bench, menu, out));
+    if menu.is_shown(bench) {
+        MenuItem::new(menu.title).submenu(ui, |ui| entries_ui(ui, bench, menu, out));
+    }
 }

@@ -89,8 +89,22 @@ impl Ui<'_> {
         );
     }
 
+    /// Given a list of titles, leaves out the other [sections](Self::section) inside.
+    pub fn only_sections(&mut self, titles: Option<&[String]>, content: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.only_sections, titles.map(Into::into));
+        content(self);
+        self.only_sections = outer;
+    }
+
     /// A heading, and under it a padded column that a click on the heading folds away.
     pub fn section(&mut self, title: &str, content: impl FnOnce(&mut Self)) {
+        if self
+            .only_sections
+            .as_ref()
+            .is_some_and(|titles| titles.iter().all(|shown| shown != title))
+        {
+            return;
+        }
         let (colors, sizes) = (&self.theme.colors, &self.theme.sizes);
         let id = self.id((Role::DisclosureTriangle, title));
         let memory = WidgetId::ROOT.child(title);

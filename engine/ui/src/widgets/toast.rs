@@ -3,6 +3,7 @@
 use std::{mem, time::Duration};
 
 use accesskit::Role;
+use glam::vec2;
 use maquette_draw::Icon;
 
 use crate::{
@@ -17,7 +18,7 @@ const MOST_TOASTS: usize = 4;
 impl Tree {
     /// Shows a message. Repeating one that is showing only keeps it there for longer.
     pub fn toast(&mut self, severity: Severity, message: impl Into<String>) {
-        let (toasts, message) = (&mut self.toasts.0, message.into());
+        let (toasts, message) = (&mut self.toasts.shown, message.into());
         toasts.retain(|toast| toast.message != message);
         if toasts.len() == MOST_TOASTS {
             let least_grave = (0..toasts.len()).min_by_key(|&index| toasts[index].severity as u8);
@@ -33,28 +34,44 @@ impl Tree {
 }
 
 impl Ui<'_> {
+    /// Fills its parent with room that has no controls, in whose corner toasts are shown. Where
+    /// there is no such room, or too little, they go in the corner of the window.
+    pub fn toast_room(&mut self) {
+        let least = vec2(16.0, 8.0) * self.pixels(self.theme.fonts.body);
+        let room = self.group("toasts", Style::column().fill(), Self::measured_parent);
+        self.tree.toasts.room = room.size().cmpge(least).all().then_some(room);
+    }
+
     pub(crate) fn show_toasts(&mut self) {
-        let mut toasts = mem::take(&mut self.tree.toasts.0);
+        let room = self.tree.toasts.room.take();
+        let mut toasts = mem::take(&mut self.tree.toasts.shown);
         toasts.retain(|toast| toast.expires.is_none_or(|expires| self.now < expires));
         if !toasts.is_empty() {
             let margin = self.theme.sizes.padding + 4.0;
             let style = Style::column()
-                .fill()
                 .align(Align::End, Align::End)
-                .padding(margin, margin + self.theme.button_height())
                 .gap(self.theme.sizes.gap);
+            let (anchor, style) = match room {
+                Some(room) => {
+                    let size = room.size() / self.tree.scale;
+                    (
+                        Anchor::Over(room),
+                        style.width(size.x).height(size.y).padding(margin, margin),
+                    )
+                }
+                None => (
+                    Anchor::Window,
+                    style
+                        .fill()
+                        .padding(margin, margin + self.theme.button_height()),
+                ),
+            };
             let root = WidgetId::ROOT.child((Role::Alert, "layer"));
-            self.layer(
-                root,
-                LayerKind::Toasts,
-                Anchor::Window,
-                Spec::new(style),
-                |ui| {
-                    toasts.retain_mut(|toast| toast.show(ui));
-                },
-            );
+            self.layer(root, LayerKind::Toasts, anchor, Spec::new(style), |ui| {
+                toasts.retain_mut(|toast| toast.show(ui));
+            });
         }
-        self.tree.toasts.0 = toasts;
+        self.tree.toasts.shown = toasts;
     }
 }
 

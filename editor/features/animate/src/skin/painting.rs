@@ -228,9 +228,11 @@ impl Gesture for Painting {
             return None;
         }
         self.last = Some(input.pointer);
+        let (_, mut dab) = dab_at(view, input.pointer, input.modifiers)?;
+        dab.strength *= input.strength();
         Some(extend_step(PaintWeights {
             bone: self.bone,
-            dab: dab_at(view, input.pointer, input.modifiers)?.1,
+            dab,
         }))
     }
 

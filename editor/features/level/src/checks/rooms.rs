@@ -7,7 +7,10 @@ use std::{
 
 use glam::{Affine3A, Vec3};
 use maquette_scene::{Address, NodeId};
-use maquette_workbench::check::{Fix, Problem, Severity};
+use maquette_workbench::{
+    check::{Fix, Problem, Severity},
+    registry::Registry,
+};
 
 use crate::{
     edits::{
@@ -15,17 +18,18 @@ use crate::{
         visibility::{ForgetLostRooms, SetVisibility},
     },
     rooms::{
+        LostRoomName,
         index::RoomIndex,
         plan::{Plan, PlannedRoom},
     },
 };
 
-pub fn check_rooms(index: &RoomIndex) -> Vec<Problem> {
+pub fn check_rooms(index: &RoomIndex, registry: &Registry) -> Vec<Problem> {
     let plan = &index.plan;
     let mut found: Vec<_> = plan
         .rooms
         .iter()
-        .flat_map(|room| check_room(plan, room))
+        .flat_map(|room| check_room(plan, room, registry))
         .collect();
     found.extend(plan.open.iter().filter_map(|(room, hook)| {
         let message = format!(
@@ -58,7 +62,7 @@ pub fn check_rooms(index: &RoomIndex) -> Vec<Problem> {
     found
 }
 
-fn check_room(plan: &Plan, room: &PlannedRoom) -> Vec<Problem> {
+fn check_room(plan: &Plan, room: &PlannedRoom, registry: &Registry) -> Vec<Problem> {
     let mut found = Vec::new();
     let mut report = |severity, code, what: String, fix| {
         found.push(problem(
@@ -100,14 +104,22 @@ fn check_room(plan: &Plan, room: &PlannedRoom) -> Vec<Problem> {
             ("Move It Clear", MoveClear.into()),
         );
     }
-    if room
+    let linked = room
         .sees
         .iter()
         .copied()
-        .chain(room.footprint.transitions())
-        .any(|id| plan.room(id).is_none())
-    {
-        let what = "has a link to a room that is not in the level".to_owned();
+        .chain(room.footprint.transitions());
+    let lost = BTreeSet::from_iter(linked.filter(|&id| plan.room(id).is_none()));
+    if !lost.is_empty() {
+        let name = |&id: &NodeId| {
+            let known = registry
+                .all::<LostRoomName>()
+                .iter()
+                .find_map(|name| name(id));
+            known.unwrap_or_else(|| format!("the room with the id {id}"))
+        };
+        let names = Vec::from_iter(lost.iter().map(name)).join(" and ");
+        let what = format!("has a link to a room that is not in the level: {names}");
         report(
             Severity::Error,
             "missing_room",

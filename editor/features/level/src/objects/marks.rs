@@ -15,7 +15,7 @@ const CIRCLE_SIDES: u16 = 32;
 /// How far a camera's frustum is drawn, in metres.
 const FRUSTUM_DEPTH: f32 = 2.0;
 
-const SOUNDS: Overlay = Overlay::on("overlay.sounds", "Show Sound Radii");
+const SOUNDS: Overlay = Overlay::off("overlay.sounds", "Show Sound Radii");
 const VOLUMES: Overlay = Overlay::on("overlay.volumes", "Show Trigger Volumes");
 const FRUSTA: Overlay = Overlay::on("overlay.frusta", "Show Camera Frusta");
 const ROUTES: Overlay = Overlay::on("overlay.routes", "Show Waypoint Routes");
@@ -41,7 +41,16 @@ pub fn paint(view: &View, painter: &mut Painter) {
         width: style.px(1.5),
     };
     let strong = |slot, color: Color| color.faded(if is_selected(&slot) { 1.0 } else { 0.5 });
-    for slot in marked("sound", SOUNDS) {
+    let sounds = match SOUNDS.is_shown(tab) {
+        true => marked("sound", SOUNDS),
+        false => Vec::from_iter(
+            tab.objects_of("sound")
+                .into_iter()
+                .filter(is_selected)
+                .take(MOST_MARKED),
+        ),
+    };
+    for slot in sounds {
         let radius = number(&graph[slot].node, "radius").unwrap_or_default();
         pen.sphere(
             place(&graph[slot]),

@@ -1,11 +1,10 @@
 //! The commands of Layout mode on rooms, and of the Visibility panel.
 
-use std::f32::consts::FRAC_PI_2;
-
-use glam::{Affine3A, Vec2};
+use glam::Vec2;
 use maquette_draw::Icon;
 use maquette_geom::Camera;
 use maquette_scene::{NodeId, Workspace};
+use maquette_ui::Severity;
 use maquette_workbench::{
     Workbench,
     command::Command,
@@ -47,7 +46,7 @@ impl Command for PickUp {
             zoom_out_if_empty(bench);
         }
         let state = bench.active_tab()?.state_mut::<RoomModeState>();
-        (state.held, state.carried_to) = (self.0.clone(), None);
+        (state.held, state.carried_to, state.is_flipped) = (self.0.clone(), None, false);
         enter_mode(bench, &RoomMode)?;
         bench.requests.push(Request::FocusViewport);
         Ok(())
@@ -109,6 +108,7 @@ impl Command for CarryCard {
         let (Self(held, at), rects) = (self.clone(), bench.screen.pane_rects);
         let tab = bench.active_tab()?;
         let state = tab.state_mut::<RoomModeState>();
+        state.is_flipped &= state.held.as_ref() == Some(&held);
         (state.held, state.carried_to) = (Some(held), Some(at));
         if let Some(pane) = tab.shown_panes().find(|&pane| rects[pane].contains(at)) {
             tab.panes.activate(pane);
@@ -173,10 +173,10 @@ impl Command for TurnRooms {
             return Ok(());
         }
         let rooms = selected_rooms(tab);
-        let middle =
-            Affine3A::from_translation(room_plan(tab).bounds_of(|id| rooms.contains(&id)).centre());
-        let change = middle * Affine3A::from_rotation_z(turns * -FRAC_PI_2) * middle.inverse();
-        bench.try_run(ShiftRooms("Turn", change))?;
+        match room_plan(tab).turn(&rooms, turns) {
+            Some(change) => bench.try_run(ShiftRooms("Turn", change))?,
+            None => bench.toast(Severity::Info, "No other turn keeps its doorways joined. Drag it away, and turn it with the wheel."),
+        }
         Ok(())
     }
 

@@ -55,7 +55,7 @@ impl Check for RoomIndex {
         }
         if is_stale || had_entry != self.has_entry() {
             self.revision += 1;
-            self.problems = check_rooms(self);
+            self.problems = check_rooms(self, checked.formats.registry);
         }
     }
 

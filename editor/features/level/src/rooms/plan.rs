@@ -1,6 +1,9 @@
 //! Which rooms a document has, and how they meet.
 
-use std::{collections::BTreeSet, f32::consts::FRAC_PI_2};
+use std::{
+    collections::BTreeSet,
+    f32::consts::{FRAC_PI_2, TAU},
+};
 
 use glam::{Affine3A, Vec3};
 use maquette_geom::Aabb;
@@ -121,6 +124,40 @@ impl Plan {
             next += 1;
         }
         reached
+    }
+
+    /// The change that turns rooms by quarter turns clockwise. If they are joined to others, it is
+    /// instead the least turn that way which keeps those joined, and there may be none.
+    pub fn turn(&self, rooms: &[NodeId], turns: f32) -> Option<Affine3A> {
+        let sides = self.joins.iter().flat_map(|[a, b]| [(a, b), (b, a)]);
+        let crossing = Vec::from_iter(
+            sides.filter(|(ours, theirs)| rooms.contains(&ours.0) && !rooms.contains(&theirs.0)),
+        );
+        let Some((_, (_, pivot))) = crossing.first() else {
+            let middle =
+                Affine3A::from_translation(self.bounds_of(|id| rooms.contains(&id)).centre());
+            return Some(middle * Affine3A::from_rotation_z(turns * -FRAC_PI_2) * middle.inverse());
+        };
+        let open = self.open.iter().filter(|(room, _)| rooms.contains(room));
+        let hooks = Vec::from_iter(
+            open.chain(crossing.iter().map(|&(ours, _)| ours))
+                .map(|(_, hook)| hook),
+        );
+        let keeps_joins = |change: &Affine3A| {
+            crossing
+                .iter()
+                .all(|(_, (_, theirs))| hooks.iter().any(|hook| hook.moved(*change).joins(theirs)))
+        };
+        let angle = |change: &Affine3A| {
+            (-turns.signum() * change.x_axis.truncate().to_angle()).rem_euclid(TAU)
+        };
+        let changes = hooks
+            .iter()
+            .map(|hook| hook.onto(pivot))
+            .filter(|change| change.x_axis.x < 0.9999);
+        changes
+            .filter(keeps_joins)
+            .min_by(|a, b| angle(a).total_cmp(&angle(b)))
     }
 
     pub fn bounds_of(&self, is_wanted: impl Fn(NodeId) -> bool) -> Aabb {

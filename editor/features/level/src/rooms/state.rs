@@ -19,7 +19,8 @@ pub struct RoomModeState {
     pub held: Option<Held>,
     /// The quarter turns given to what is held. A wheel may give fractions of one.
     pub(super) turns: f32,
-    pub(super) is_flipped: bool,
+    /// Whether what is held is mirrored. Picking up anything else ends that.
+    pub is_flipped: bool,
     /// Where a card of the kit has been dragged to.
     pub(super) carried_to: Option<Vec2>,
     /// Whether the viewport draws only what the selected room sees, while the Visibility panel is

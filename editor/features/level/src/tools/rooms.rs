@@ -2,6 +2,8 @@
 
 pub mod marks;
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{Affine3A, Vec2, Vec3};
 use maquette_scene::{Address, NodeId, Selection};
 use maquette_ui::Cursor;
@@ -10,7 +12,10 @@ use maquette_workbench::{
     commands::{select::Select, steps::revise},
     tool::{DragInput, Gesture, Hint, Press, Tool, View},
     tools::{handle::Lock, marquee, translate},
-    viewport::{overlay, painter::Painter},
+    viewport::{
+        overlay,
+        painter::{Label, Painter},
+    },
 };
 
 pub use self::marks::paint_links;
@@ -21,7 +26,7 @@ use crate::{
         display::point_at_height,
         footprint::Hook,
         index::{room_of, room_plan},
-        state::RoomModeState,
+        state::{Held, RoomModeState},
     },
 };
 
@@ -98,6 +103,15 @@ impl Tool for LayRooms {
             overlay::hover(view, pointer, painter);
         }
         marks::paint_hooks_and_overlaps(view, painter);
+        let state = view.tab.state::<RoomModeState>();
+        if let Some(near) =
+            pointer.filter(|_| state.is_flipped && matches!(state.held, Some(Held::Piece(_))))
+        {
+            painter.label(Label::Readout {
+                near,
+                text: "Mirrored".to_owned(),
+            });
+        }
     }
 
     fn cursor(&self, view: &View) -> Option<Cursor> {
@@ -166,6 +180,8 @@ struct Dragging {
     /// The free hooks of the rooms that stay, as they were at the press.
     theirs: Vec<Hook>,
     offset: Vec3,
+    /// The quarter turns clockwise that the wheel has given them.
+    turns: f32,
     is_snapped: bool,
 }
 
@@ -189,18 +205,31 @@ impl Dragging {
             ours: hooks(true),
             theirs: hooks(false),
             offset: Vec3::ZERO,
+            turns: 0.0,
             is_snapped: false,
         }
     }
 
+    /// Where the drag puts the rooms, unless they snap. They turn about the whole metre nearest to
+    /// where they are held, so that they stay on the grid.
+    fn change(&self) -> Affine3A {
+        let pivot = self.held.round();
+        Affine3A::from_translation(pivot + self.offset)
+            * Affine3A::from_rotation_z(self.turns.round() * -FRAC_PI_2)
+            * Affine3A::from_translation(-pivot)
+    }
+
     fn snap(&self) -> Option<Affine3A> {
+        let change = self.change();
         let pairs = self
             .ours
             .iter()
             .flat_map(|ours| self.theirs.iter().map(move |theirs| (ours, theirs)));
         let costs = pairs.map(|(ours, theirs)| {
-            let distance = (ours.at + self.offset - theirs.at).truncate().length();
-            let turning = if ours.outward.dot(theirs.outward) < -0.99 {
+            let distance = (change.transform_point3(ours.at) - theirs.at)
+                .truncate()
+                .length();
+            let turning = if change.transform_vector3(ours.outward).dot(theirs.outward) < -0.99 {
                 0.0
             } else {
                 SNAP_REACH * 0.5
@@ -230,8 +259,13 @@ impl Gesture for Dragging {
             .then(|| self.snap())
             .flatten();
         self.is_snapped = snapped.is_some();
-        let change = snapped.unwrap_or(Affine3A::from_translation(self.offset));
+        let change = snapped.unwrap_or(self.change());
         Some(revise(ShiftRooms("Move", change)))
+    }
+
+    fn wheel(&mut self, notches: f32) -> bool {
+        self.turns -= notches;
+        true
     }
 
     fn paint(&self, view: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
@@ -249,6 +283,10 @@ impl Gesture for Dragging {
     }
 
     fn hints(&self) -> &'static [Hint] {
-        &[("X Y Z", "Lock axis"), ("Ctrl", "Ignore hooks")]
+        &[
+            ("Wheel", "Turn"),
+            ("X Y Z", "Lock axis"),
+            ("Ctrl", "Ignore hooks"),
+        ]
     }
 }

@@ -134,6 +134,7 @@ fn the_view_goes_through_a_camera_and_along_a_series() {
 #[test]
 fn a_preset_lights_the_stage_and_plain_leaves_no_trace() {
     let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
+    app.command("overlay.clear_overview");
     app.command("select.none");
     let before = app.document_text();
     app.click_all(&["Lighting", "Night"]);
@@ -159,6 +160,7 @@ fn a_preset_lights_the_stage_and_plain_leaves_no_trace() {
 fn a_selected_room_lights_the_viewport_with_its_own_atmosphere() {
     let mut app = Harness::new();
     app.click("One Room");
+    app.command("overlay.clear_overview");
     let is_foggy = |app: &mut Harness| {
         app.editor.frame().views[0]
             .render_scene

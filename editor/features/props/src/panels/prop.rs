@@ -2,14 +2,14 @@
 
 use maquette_draw::Icon;
 use maquette_scene::PhysicsMaterial;
-use maquette_ui::{PushButton, Ui};
+use maquette_ui::{Label, PushButton, Ui};
 use maquette_workbench::{
     Workbench,
     command::{AnyCommand, Command},
     edits::structure::Delete,
     tab::Tab,
     units::decimal,
-    widgets::controls::{action_button, buttons, fact, labelled},
+    widgets::controls::{action_button, buttons, labelled},
 };
 
 use crate::edits::shapes::{EraseShapes, SetPhysicsMaterial, is_drawing};
@@ -28,13 +28,18 @@ pub fn physics_material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
             );
             out.extend(picked.map(|index| SetPhysicsMaterial(PhysicsMaterial::ALL[index]).into()));
         });
-        fact(
-            ui,
-            "Mass",
-            &format!("{} kg", decimal(physics_material.mass, 2)),
-        );
-        fact(ui, "Friction", &decimal(physics_material.friction, 2));
-        fact(ui, "Bounce", &decimal(physics_material.bounce, 2));
+        let [mass, friction, bounce] = [
+            physics_material.mass,
+            physics_material.friction,
+            physics_material.bounce,
+        ]
+        .map(|value| decimal(value, 2));
+        Label::new(&format!(
+            "Mass {mass} kg · friction {friction} · bounce {bounce}"
+        ))
+        .small()
+        .wrap()
+        .show(ui);
     });
 }
 

@@ -46,10 +46,15 @@ pub struct Holding {
     rect: Rect,
     /// What the camera was last fitted to. A change in it fits the camera again.
     fitted_to: Option<Framed>,
+    /// What the fit was last checked against, or `None` once the user has moved the camera.
+    checked: Option<(Camera, Contents)>,
     pointer: Option<Vec2>,
     drag: Option<Drag>,
     picture: OnceCell<Picture>,
 }
+
+/// The graph's revision, the motion and the reach, which decide how much room the prop needs.
+type Contents = (u64, Motion, Option<(Hand, Vec2)>);
 
 #[derive(PartialEq)]
 struct Framed {
@@ -146,13 +151,21 @@ impl Holding {
             tab: tab.id,
             grip,
         });
-        if self.fitted_to != framed {
-            self.camera.frame(
-                picture.hull(tab, self.motion, pose, hand, held),
-                rect.size(),
-                0.88,
-            );
-            self.fitted_to = framed;
+        let contents = (tab.graph().revision(), self.motion, self.reach);
+        self.checked.take_if(|(camera, _)| *camera != self.camera);
+        let is_stale =
+            self.checked.is_some_and(|(_, checked)| checked != contents) && self.drag.is_none();
+        if self.fitted_to != framed || is_stale {
+            let hull = picture.hull(tab, self.motion, pose, hand, held);
+            let is_seen = |&point: &Vec3| {
+                self.viewpoint()
+                    .project(point)
+                    .is_some_and(|at| rect.contains(at))
+            };
+            if self.fitted_to != framed || !hull.iter().all(is_seen) {
+                self.camera.frame(hull, rect.size(), 0.88);
+            }
+            (self.fitted_to, self.checked) = (framed, Some((self.camera, contents)));
         }
         picture.draw(tab, self.motion, pose, hand, held, style);
         self.picture = picture.into();
@@ -291,6 +304,7 @@ impl Default for Holding {
             camera: Camera::PLAN,
             rect: Rect::default(),
             fitted_to: None,
+            checked: None,
             pointer: None,
             drag: None,
             picture: OnceCell::new(),

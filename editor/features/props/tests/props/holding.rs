@@ -254,12 +254,13 @@ fn dragging_the_target_pauses_the_walk_and_the_hand_follows_in_both_directions()
         assert!(app.has("Resume Walk"));
         let to = from + vec2(30.0, -50.0);
         app.move_to(to);
+        // The view may zoom out afterwards, to keep the prop in it.
+        let viewpoint = shown(&mut app).viewpoint;
         app.release();
         wait(&mut app, 500);
 
-        let figure = shown(&mut app);
-        let wrist = (figure.end("Forearm line.R") / PIXELS_PER_METRE).extend(0.0);
-        assert!(figure.viewpoint.project(wrist).unwrap().distance(to) < 0.1);
+        let wrist = (shown(&mut app).end("Forearm line.R") / PIXELS_PER_METRE).extend(0.0);
+        assert!(viewpoint.project(wrist).unwrap().distance(to) < 0.1);
         assert!(app.has("Resume Walk"));
     }
 }

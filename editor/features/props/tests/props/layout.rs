@@ -111,7 +111,11 @@ fn the_inspector_and_the_preview_can_be_resized_both_ways() {
 
 #[test]
 fn the_top_controls_are_as_tall_as_the_theme_asks() {
-    let (app, _) = themed("()", Density::Touch);
+    let (mut app, _) = themed("()", Density::Touch);
+    app.send(maquette_ui::Event::Resized {
+        size: glam::uvec2(1920, 1080),
+        scale: 1.0,
+    });
     let toolbar = app.widget("Toolbar").rect;
     for label in ["Grid", "Snap", "Center Prop", "Reshape"] {
         let rect = app.widget(label).rect;
@@ -137,9 +141,15 @@ fn nothing_clips_with_large_fonts_in_a_small_window() {
         let (mut app, _) = themed(theme, density);
         let steps: [fn(&mut Harness); 8] = [
             |_| {},
-            |app| app.select(&["Head"]),
-            |app| app.click_all(&["Reshape", "Point 1 handle"]),
-            |app| app.click("Attach"),
+            |app| {
+                app.select(&["Head"]);
+                app.command("view.inspector")
+            },
+            |app| {
+                app.command("mode.reshape");
+                app.click("Point 1 handle")
+            },
+            |app| app.command("mode.attach"),
             |app| {
                 ["preview.walk_right", "preview.toggle_paused"]
                     .iter()

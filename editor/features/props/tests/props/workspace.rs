@@ -63,7 +63,7 @@ fn the_material_is_hidden_in_attach_and_keeps_its_preset() {
     );
     app.keys("Esc");
     assert_eq!(app.widget("Preset").value, "Rubber");
-    assert!(app.has("1 kg") && app.has("0.9") && app.has("0.8"));
+    assert!(app.has("Mass 1 kg · friction 0.9 · bounce 0.8"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use maquette_draw::Icon;
-use maquette_puzzle::documents::{levels, template};
+use maquette_puzzle::documents::{first_room, levels, template};
 use maquette_scene::{Selection, Value, Workspace, spell_link};
 use maquette_workbench::{
     Workbench,
@@ -20,11 +20,26 @@ use crate::state::{SelectedCells, TileModeState, active_level, layer_in};
 
 /// Opens an untitled puzzle with the usual layers and tiles.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct NewPuzzle;
+pub struct NewPuzzle {
+    /// Whether it has a walled room that can be played at once.
+    pub has_room: bool,
+}
 
 impl NamedCommand for NewPuzzle {
     fn actions() -> Vec<Action> {
-        vec![Action::new("file.new_puzzle", "New Puzzle", Self).icon(Icon::Puzzle)]
+        vec![
+            Action::new(
+                "file.new_puzzle_room",
+                "New Puzzle",
+                Self { has_room: true },
+            )
+            .icon(Icon::Puzzle),
+            Action::new(
+                "file.new_puzzle",
+                "New Empty Puzzle",
+                Self { has_room: false },
+            ),
+        ]
     }
 }
 
@@ -35,7 +50,12 @@ impl Command for NewPuzzle {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         bench.end_input();
-        bench.open_untitled(template(&untitled_name(bench, Workspace::TileMap)));
+        let name = untitled_name(bench, Workspace::TileMap);
+        bench.open_untitled(if self.has_room {
+            first_room(&name)
+        } else {
+            template(&name)
+        });
         Ok(())
     }
 }

@@ -32,7 +32,7 @@ struct EntityButton {
     picture: Arc<Bitmap>,
 }
 
-pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+pub fn tiles_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     ui.section("Tiles", |ui| {
         layer_ui(ui, bench, tab, out);
         let Some((id, set)) = palette_set(tab) else {
@@ -69,6 +69,9 @@ pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
         );
         terrains_ui(ui, tab, id, set, out);
     });
+}
+
+pub fn entity_palette_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     ui.section("Entities", |ui| entities_ui(ui, tab, out));
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::Vec2;
 use maquette_geom::Viewpoint;
 use maquette_puzzle::{PieceKind, documents::levels};
-use maquette_scene::{Address, Document, Graph, Ids, is_same_file};
+use maquette_scene::{Address, Document, Graph, Ids, is_same_file, sample_name};
 use maquette_ui::Severity;
 use maquette_workbench::{
     Workbench,
@@ -79,6 +79,11 @@ pub(super) fn take_stairs(bench: &mut Workbench) {
             );
             descend(bench, id, steps, document, file, Some(top), &spawn);
         }
+        Some(Destination::File(path)) if sample_name(&path).is_none() && !path.exists() => {
+            let message =
+                format!("the stairs lead nowhere: “{level}” is neither a level here nor a file");
+            bench.toast(Severity::Warning, message);
+        }
         Some(Destination::File(path)) => {
             let is_it = |tab: &&Tab| {
                 tab.file
@@ -142,6 +147,9 @@ fn descend(
         Ok((mut play, _)) => {
             if let Some(mut above) = tab.take_preview::<Play>() {
                 above.rewind(steps);
+                // What happened on the stairs would otherwise be gone before it could be read.
+                let latest = above.log.iter().filter(|&&(step, _)| step == steps);
+                play.log = latest.map(|(_, line)| (0, line.clone())).collect();
                 // A key that was held on the way down must not walk on in a level not yet seen.
                 above.controls = Default::default();
                 play.above = Some(above);

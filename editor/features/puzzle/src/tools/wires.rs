@@ -127,15 +127,27 @@ impl Wiring {
         let target = self.target(pointer);
         let freed = self
             .freed
-            .iter()
+            .as_ref()
             .filter(|freed| target.is_none_or(|target| target.slot != freed.slot));
-        let mut changes = Vec::from_iter(freed.map(|freed| (freed.address.clone(), unused)));
+        // The door keeps any other plates that it has, so then it is this plate that leaves the group.
+        let is_fellow = |end: &End| {
+            end.is_plate && end.slot != self.fixed.slot && end.group == self.fixed.group
+        };
+        let (mut fixed, mut changes) = (self.fixed.clone(), Vec::new());
+        match freed {
+            Some(_) if self.ends.iter().any(is_fellow) => {
+                fixed.group = target.and_then(|target| target.group).or(Some(unused));
+                changes.push((fixed.address.clone(), unused));
+            }
+            Some(door) => changes.push((door.address.clone(), unused)),
+            None => {}
+        }
         if let Some(target) = target {
             // A door takes its plate's group, whichever end the drag began at.
-            let (leader, follower) = if target.is_plate && !self.fixed.is_plate {
-                (target, &self.fixed)
+            let (leader, follower) = if target.is_plate && !fixed.is_plate {
+                (target, &fixed)
             } else {
-                (&self.fixed, target)
+                (&fixed, target)
             };
             let group = leader.group.or(follower.group).unwrap_or(unused);
             changes.extend([leader, follower].map(|end| (end.address.clone(), group)));

@@ -46,7 +46,7 @@ impl Harness {
 
     fn puzzle() -> Self {
         let mut app = Self::new();
-        app.click("New Puzzle");
+        app.click_all(&["File", "New Empty Puzzle"]);
         app
     }
 

@@ -266,6 +266,19 @@ fn dragging_wires_sets_groups() {
 }
 
 #[test]
+fn pulling_a_wire_off_a_shared_door_parts_only_its_own_plate() {
+    let mut app = Harness::puzzle();
+    app.place("Pressure Plate (Red)", &[[1, 1]]);
+    app.place("Pressure Plate (Red)", &[[1, 4]]);
+    app.place("Secret Door", &[[5, 1]]);
+    app.wire("Secret Door handle", [1, 1]);
+    app.wire("Pressure Plate 2 to Secret Door handle", [9, 8]);
+    let groups =
+        ["Pressure Plate", "Secret Door", "Pressure Plate 2"].map(|name| app.field(name, "group"));
+    assert_eq!(groups, [1.0, 1.0, 2.0].map(Value::Number));
+}
+
+#[test]
 fn problems_follow_the_edits_and_select_their_culprits() {
     let mut app = Harness::sample("cellar");
     let click_problem = |app: &mut Harness, text: &str| {

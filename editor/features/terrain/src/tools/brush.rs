@@ -42,6 +42,7 @@ impl Tool for BrushTool {
                 to: None,
             }),
             _ => Box::new(Brushing {
+                strength: 1.0,
                 modifiers: press.modifiers,
                 start,
                 last: None,
@@ -53,7 +54,7 @@ impl Tool for BrushTool {
         let at = Ground::editable(view.tab)
             .ok()
             .and_then(|ground| ground.under(view, press.at));
-        let dab = at.and_then(|at| dabs(view, press.modifiers, at.z, vec![at.xy()]));
+        let dab = at.and_then(|at| dabs(view, press.modifiers, 1.0, at.z, vec![at.xy()]));
         // A click on another terrain selects that, and one on nothing must not drop the selection.
         let is_terrain = |address| {
             view.tab
@@ -119,6 +120,8 @@ impl Tool for BrushTool {
 /// its effect does not depend on the frame rate.
 struct Brushing {
     modifiers: Modifiers,
+    /// The share of the brush's strength that the pen last gave.
+    strength: f32,
     /// Where it first met the ground.
     start: Option<Vec3>,
     last: Option<Vec2>,
@@ -131,12 +134,13 @@ impl Gesture for Brushing {
             *self.start.get_or_insert(to),
             view.tab.state::<TerrainState>().brush.dab_spacing(),
         );
+        self.strength = input.strength();
         let from = self.last.unwrap_or(start.xy());
         let step = spacing.max(from.distance(to.xy()) / MOST_DABS);
         let steps = u32::from(self.last.is_some())..=(from.distance(to.xy()) / step) as u32;
         let at = Vec::from_iter(steps.map(|count| from.move_towards(to.xy(), count as f32 * step)));
         self.last = Some(*at.last()?);
-        dabs(view, self.modifiers, start.z, at).map(extend_step)
+        dabs(view, self.modifiers, self.strength, start.z, at).map(extend_step)
     }
 
     /// It stays where it last was. Following the pointer would walk a growing hill towards the eye.
@@ -145,6 +149,7 @@ impl Gesture for Brushing {
         dabs(
             view,
             self.modifiers,
+            self.strength,
             start.z,
             vec![*self.last.get_or_insert(start.xy())],
         )
@@ -206,16 +211,23 @@ impl Gesture for LayRamp {
 }
 
 /// The edit that applies the current tool at some places. `level` is the height at which the stroke began.
-fn dabs(view: &View, modifiers: Modifiers, level: f32, at: Vec<Vec2>) -> Option<AnyEdit> {
+fn dabs(
+    view: &View,
+    modifiers: Modifiers,
+    strength: f32,
+    level: f32,
+    at: Vec<Vec2>,
+) -> Option<AnyEdit> {
     let &TerrainState {
         tool,
-        brush,
+        mut brush,
         layer,
         ref prop,
         prop_spacing,
         is_reversed,
         ..
     } = view.tab.state();
+    brush.strength *= strength;
     let effect = match (tool, modifiers.shift != is_reversed) {
         (ToolKind::Scatter, removes) => {
             return Some(

@@ -96,7 +96,7 @@ fn problems_of_one_kind_are_folded_and_fixed_in_one_step() {
             .count(),
         1
     );
-    app.click("Fix All");
+    app.click_all(&["Fix All…", "Add Link"]);
     assert!(!app.shows("neither sees") && !app.shows("cannot be seen"));
     app.keys("Ctrl+Z");
     assert!(app.document_text() == broken);

@@ -353,6 +353,15 @@ fn a_visitor_draws_a_prop_and_can_do_nothing_else() {
     assert_eq!(app.editor.layout_faults(), [""; 0]);
     app.keys("Ctrl+Shift+N Space Ctrl+K Ctrl+O");
     assert!(app.tree() == "Star" && app.shows("Triangle") && !app.effects().has_dialog);
+    let from = app.pixel(Vec3::ZERO) + Vec2::Y * 120.0;
+    app.touch(&["Draw"]);
+    app.stroke(&[from], &[from + Vec2::X * 150.0]);
+    app.touch(&["Green"]);
+    assert!(
+        app.tree() == "Star Line" && app.document_text().contains("#4CB963"),
+        "{}",
+        app.document_text()
+    );
     app.touch(&["I’m Done"]);
     assert!(
         app.shows("Touch the screen")
@@ -363,11 +372,13 @@ fn a_visitor_draws_a_prop_and_can_do_nothing_else() {
 #[test]
 fn a_visitor_changes_a_puzzle_and_wins_it() {
     let (mut app, _folder) = kiosk_with("make-a-puzzle");
-    app.touch(&["Begin", "Place Duck"]);
+    app.touch(&["Begin", "Place Pressure Plate (Blue)"]);
     app.touch_at(maquette_scene::PieceGrid::USUAL.middle_of([8, 2].into()));
-    assert!(app.tree().contains("Duck"));
+    assert!(app.tree().contains("Pressure Plate 2"));
     app.touch(&["Play", "Walk right", "Walk right", "Walk right"]);
     assert!(app.shows("Finished in 3 steps"));
+    app.touch(&["Stop"]);
+    assert!(app.shows("Rub Out"));
     app.wait(Duration::from_secs(61));
     assert!(app.shows("Touch the screen"));
 }

@@ -8,6 +8,7 @@ use maquette_ui::{Key, Label, ModalWindow, PushButton, Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
     command::{AnyCommand, Command},
+    commands::{modes::EnterMode, steps::Sequence},
     modal::{Ending, Modal},
     units::decimal,
     widgets::{controls::buttons, modal::ask},
@@ -216,8 +217,8 @@ fn row_ui(
                     request_ui(
                         ui,
                         bench,
-                        "Remove",
-                        Request::Remove(manifest.id.clone()),
+                        "Remove…",
+                        Request::AskToRemove(manifest.id.clone()),
                         out,
                     );
                 }
@@ -252,7 +253,10 @@ fn uses_ui(ui: &mut Ui, bench: &Workbench, manifest: &Manifest) -> Option<AnyCom
                 .show(ui)
                 .clicked()
         {
-            chosen = Some(command);
+            // A kit shows only in Layout mode.
+            let then =
+                (name == "rooms.use_kit").then(|| EnterMode("mode.layout".to_owned()).into());
+            chosen = Some(Sequence([command].into_iter().chain(then).collect()).into());
         }
     }
     chosen

@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use maquette_draw::Icon;
 use maquette_geom::Bitmap;
-use maquette_scene::{FileError, Progress};
+use maquette_scene::{FileError, Progress, Resource};
 use maquette_ui::Severity;
 use maquette_workbench::{
     Workbench,
@@ -15,7 +15,9 @@ use maquette_workbench::{
     files::{paths::file_name, watching::look_at_files},
     jobs::JobId,
     menus::{Action, NamedCommand},
+    modal::Question,
     settings::Section,
+    tab::Tab,
 };
 use serde::{Deserialize, Serialize};
 
@@ -80,6 +82,8 @@ pub enum Request {
     Fetch(String),
     Forget(String),
     Install(Box<Listing>),
+    /// Asks whether to remove the pack with this id, and says which open documents use it.
+    AskToRemove(String),
     /// Removes the pack with this id.
     Remove(String),
     Cancel,
@@ -128,6 +132,31 @@ impl Command for Request {
                     move |progress| folder.install(&listing, progress),
                     take_in_changes,
                 );
+            }
+            Self::AskToRemove(id) => {
+                let home = folder.0.join(&id);
+                let uses_it = |tab: &&Tab| {
+                    tab.document()
+                        .resources()
+                        .any(|(_, resource)| match resource {
+                            Resource::Prefab(file) => file.path.starts_with(&home),
+                            Resource::Image(file) => file.path.starts_with(&home),
+                            _ => false,
+                        })
+                };
+                let lines = bench
+                    .tabs
+                    .iter()
+                    .filter(uses_it)
+                    .map(|tab| format!("“{}” uses it.", tab.title()))
+                    .collect();
+                bench.show_modal(Question {
+                    title: format!("Remove “{id}”?"),
+                    explanation: "Documents that link to its files will lack them until it is installed again.".to_owned(),
+                    lines,
+                    verb: "Remove It",
+                    command: Self::Remove(id).into(),
+                });
             }
             Self::Remove(id) => start(
                 bench,

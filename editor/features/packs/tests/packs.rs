@@ -171,8 +171,8 @@ fn a_pack_is_found_installed_used_updated_and_removed() {
     let mut app = browse(&site);
     assert!(app.shows("Picture of Cave"));
     assert_eq!(site.lock().unwrap().asked, ["index.json"]);
-    app.click_all(&["Install", "Use Its Kit", "Layout"]);
-    assert!(app.shows("Place grotto"));
+    app.click_all(&["Install", "Use Its Kit", "Place grotto"]);
+    app.click_at(maquette_ui::Button::Left, glam::Vec3::ZERO);
 
     publish(&site, "2");
     app.command("packs.browse");
@@ -181,12 +181,14 @@ fn a_pack_is_found_installed_used_updated_and_removed() {
         2,
         "opening the dialog fetches nothing"
     );
-    fs::write(app.path("packs/cave/rooms/grotto.level"), "mine").unwrap();
+    fs::write(app.path("packs/cave/LICENSE"), "mine").unwrap();
     app.click_all(&["Browse", "Update"]);
     assert!(app.shows("2 is installed"));
-    let kept = app.path("packs/cave (your changes 1)/rooms/grotto.level");
+    let kept = app.path("packs/cave (your changes 1)/LICENSE");
     assert_eq!(fs::read_to_string(kept).unwrap(), "mine");
-    app.click("Remove");
+    app.click("Remove…");
+    assert!(app.shows("“Untitled level” uses it"));
+    app.click("Remove It");
     assert_eq!(files_in(&app.path("packs")), 1);
 }
 

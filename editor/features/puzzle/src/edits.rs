@@ -409,7 +409,8 @@ fn wire(tx: &mut Transaction, end: &Address, group: i32) -> Result<(), EditError
     tx.set_field(end, "group", &Value::Number(group.into()))
 }
 
-/// An unused group for a new plate, if its usual one would wire it to another plate's door.
+/// An unused group for a new plate, if another plate has its usual one. Heavy plates stay together
+/// unless they work a door, since they are usually a level's goal.
 fn own_group<'a>(siblings: impl Iterator<Item = &'a Node>, new: &Node) -> Option<i32> {
     let kind = piece_of(new).filter(|kind| {
         matches!(kind, PieceKind::Plate { .. }) && !new.fields.contains_key("group")
@@ -419,8 +420,9 @@ fn own_group<'a>(siblings: impl Iterator<Item = &'a Node>, new: &Node) -> Option
     let ends = Vec::from_iter(
         pieces.filter_map(|kind| Some((group_of(&kind)?, matches!(kind, PieceKind::Plate { .. })))),
     );
-    let is_wired = ends.contains(&(usual, true)) && ends.contains(&(usual, false));
+    let is_heavy = new.fields.get("kind") == Some(&Value::Text("Heavy".to_owned()));
+    let is_taken = ends.contains(&(usual, true)) && (!is_heavy || ends.contains(&(usual, false)));
     (1..)
         .find(|&group| ends.iter().all(|end| end.0 != group))
-        .filter(|_| is_wired)
+        .filter(|_| is_taken)
 }

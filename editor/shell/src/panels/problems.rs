@@ -11,7 +11,7 @@ use maquette_workbench::{
     command::AnyCommand,
     commands::{
         camera::{FrameAll, FrameSelection, Reveal},
-        fixes::FixAll,
+        fixes::AskToFixAll,
         select::Select,
         steps::{Sequence, edit_nodes},
         window::ShowNotes,
@@ -128,10 +128,10 @@ fn kind_ui(
             ui.spacer();
             if let Some((title, _)) = kind.iter().find_map(|problem| problem.fix.as_ref()) {
                 let button = ui.group("fix", Style::row().rigid(), |ui| {
-                    PushButton::new("Fix All").small().show(ui)
+                    PushButton::new("Fix All…").small().show(ui)
                 });
                 ui.tooltip(button.id, &format!("“{title}” for each of them"), "");
-                out.extend(button.clicked().then(|| FixAll(first.code).into()));
+                out.extend(button.clicked().then(|| AskToFixAll(first.code).into()));
             }
             ui.icon(
                 if is_unfolded {

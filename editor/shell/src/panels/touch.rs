@@ -6,7 +6,7 @@ use maquette_ui::{Align, Density, Edge, Key, Label, MenuItem, Pane, PushButton, 
 use maquette_workbench::{
     Workbench,
     command::AnyCommand,
-    commands::window::PressKey,
+    commands::{select::SelectNone, window::PressKey},
     docking::{
         Docking, Panel,
         commands::{CloseDrawer, ShowPanel},
@@ -278,6 +278,13 @@ fn profile_rail_ui(
     out: &mut Vec<AnyCommand>,
 ) {
     let theme = ui.theme();
+    if tab.game().is_some() {
+        let stop = PushButton::new("Stop")
+            .icon(Icon::Square)
+            .primary()
+            .show(ui);
+        return out.extend(stop.clicked().then(|| SelectNone.into()));
+    }
     let tools = profile
         .tools
         .iter()

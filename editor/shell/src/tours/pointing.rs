@@ -111,7 +111,9 @@ pub fn demonstrate(bench: &mut Workbench, pointer: Option<Vec2>) -> Option<Event
                 (press, Event::ButtonPressed(Button::Left)),
             ])
             .chain(drag)
-            .chain([(release, Event::ButtonReleased(Button::Left))]);
+            .chain([(release, Event::ButtonReleased(Button::Left))])
+            // The user's next click must land where their own pointer is.
+            .chain(pointer.map(|home| (release, Event::PointerMoved(home))));
         progress.demonstration = (1..)
             .zip(beats)
             .map(|(tick, (at, event))| Beat {

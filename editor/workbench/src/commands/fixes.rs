@@ -7,7 +7,43 @@ use crate::{
     check::Fix,
     command::{AnyCommand, Command},
     error::CommandResult,
+    modal::Question,
+    units::counted,
 };
+
+/// The most problems that the question lists.
+const MOST_LISTED: usize = 20;
+
+/// Says what [`FixAll`] would do, and asks first, since some fixes delete things.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AskToFixAll(pub &'static str);
+
+impl Command for AskToFixAll {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let problems = bench
+            .require_tab()?
+            .analysis()
+            .problems()
+            .filter(|problem| problem.code == self.0);
+        let fixable = Vec::from_iter(
+            problems.filter_map(|problem| Some((problem.fix.as_ref()?.0, &problem.message))),
+        );
+        let &(verb, _) = fixable.first().ok_or("None of them has a fix")?;
+        let question = Question {
+            title: format!("Fix {}?", counted(fixable.len(), "problem")),
+            explanation: format!("This does “{verb}” to each of them. Undo takes it all back."),
+            lines: fixable
+                .iter()
+                .take(MOST_LISTED)
+                .map(|&(_, message)| message.clone())
+                .collect(),
+            verb,
+            command: FixAll(self.0).into(),
+        };
+        bench.show_modal(question);
+        Ok(())
+    }
+}
 
 /// Applies the fix of each problem that has this code. The edits make one undo step.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Swatches that fill the selected shapes with one tap.
 
 use maquette_geom::Color;
-use maquette_scene::{Kind, Value};
+use maquette_scene::{Kind, Placed, Value};
 use maquette_ui::{Label, Style, Ui};
 use maquette_workbench::{
     command::AnyCommand, edits::fields::SetField, tab::Tab, widgets::controls::buttons,
@@ -32,9 +32,16 @@ pub fn colours_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
         .square(theme.button_height() + 8.0)
         .radius(theme.sizes.radius)
         .border(theme.colors.border);
+    let is_line =
+        |placed: &Placed| matches!(&placed.node.kind, Kind::Shape(shape) if shape.fill.is_none());
+    let field = if tab.selected().all(is_line) {
+        "stroke"
+    } else {
+        "fill"
+    };
     ui.section("Colours", |ui| {
         if !has_shape {
-            Label::new("Tap a shape, and then its colour.")
+            Label::new("Draw or add a shape, and then tap a colour for it.")
                 .muted()
                 .wrap()
                 .show(ui);
@@ -46,7 +53,7 @@ pub fn colours_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
                         .clickable(name, name, swatch.background(color), false, |_| {})
                         .clicked()
                     {
-                        out.push(SetField::new("fill", Value::Color(color)).into());
+                        out.push(SetField::new(field, Value::Color(color)).into());
                     }
                 }
             })

@@ -268,8 +268,8 @@ fn dragging_wires_sets_groups() {
 #[test]
 fn pulling_a_wire_off_a_shared_door_parts_only_its_own_plate() {
     let mut app = Harness::puzzle();
-    app.place("Pressure Plate (Red)", &[[1, 1]]);
-    app.place("Pressure Plate (Red)", &[[1, 4]]);
+    app.place("Pressure Plate (Heavy)", &[[1, 1]]);
+    app.place("Pressure Plate (Heavy)", &[[1, 4]]);
     app.place("Secret Door", &[[5, 1]]);
     app.wire("Secret Door handle", [1, 1]);
     app.wire("Pressure Plate 2 to Secret Door handle", [9, 8]);

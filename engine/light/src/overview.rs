@@ -1,10 +1,12 @@
 //! Finding the lightmaps that a change to the lamps cannot matter to, without looking at their texels.
 //!
-//! A lamp's own light has sharp edges, so every part within its reach is looked at closely. Beyond that only its
+//! A lamp's own light has sharp edges, so every part that it shines on is looked at closely. Elsewhere only its
 //! bounced light comes, which is smooth, so a few points of a part tell whether that has changed.
 
-use glam::Vec3;
-use maquette_geom::{Lamp, Source};
+use std::iter::once;
+
+use glam::{Vec2, Vec3, vec2};
+use maquette_geom::{Aabb, Lamp, Source};
 use maquette_scene::{Cancelled, Glimpse, Progress};
 
 use crate::{
@@ -13,6 +15,7 @@ use crate::{
     parallel,
     sampler::{Sampler, in_triangle},
     tracer::{Effort, Point, Tracer, blend, clearance, facing},
+    world::texels_of,
 };
 
 /// A part has one point for so many of its texels.
@@ -46,7 +49,10 @@ pub fn glimpses(
         };
         Ok(Glimpse {
             lamps: hash_of(&Vec::from_iter(
-                scene.lamps.iter().filter(|lamp| reaches(lamp, part)),
+                (0..)
+                    .zip(&scene.lamps)
+                    .filter(|&lamp| shines_on(tracer, lamp, part, scene.density * part.scale))
+                    .map(|(_, lamp)| lamp),
             )),
             light: points_on(part, scene.density * part.scale)
                 .chunks(GROUP as usize)
@@ -66,11 +72,46 @@ pub fn differs(before: &Glimpse, now: &Glimpse, floor: f32) -> bool {
     before.lamps != now.lamps || !before.light.iter().zip(&now.light).all(is_alike)
 }
 
-fn reaches(lamp: &Lamp, part: &Part) -> bool {
-    match lamp.source {
-        Source::Sun { .. } => true,
-        Source::Point { at, radius, .. } => part.bounds().distance_to(at) < radius,
-    }
+/// Whether a lamp, which comes with its index, lights any of a part's texels. A sun is taken to.
+fn shines_on(tracer: &Tracer, (index, lamp): (u32, &Lamp), part: &Part, density: f32) -> bool {
+    let Source::Point { at, radius, .. } = lamp.source else {
+        return true;
+    };
+    let is_near = |bounds: Aabb| bounds.transformed(part.world_from_local).distance_to(at) < radius;
+    let is_lit = |corners: [Vec3; 3]| {
+        let corners = corners.map(|corner| part.world_from_local.transform_point3(corner));
+        facing(corners, part.winding()).is_some_and(|(normal, _)| {
+            (at - corners[0]).dot(normal) > 0.0
+                && lattice_near(corners, at, radius, density).any(|place| {
+                    tracer.is_lit_by(index, place + normal * clearance(place.into()), normal)
+                })
+        })
+    };
+    density > 0.0
+        && is_near(part.mesh.bounds())
+        && part.mesh.triangles_where(is_near).into_iter().any(is_lit)
+}
+
+/// The middle of a triangle, and `density` points to the metre each way on as much of it as may be within a sphere.
+fn lattice_near(
+    corners: [Vec3; 3],
+    centre: Vec3,
+    radius: f32,
+    density: f32,
+) -> impl Iterator<Item = Vec3> {
+    let [a, b, c] = corners;
+    let across = (b - a).normalize();
+    let along = (c - a).reject_from_normalized(across).normalize();
+    let flat = |point: Vec3| vec2(across.dot(point - a), along.dot(point - a)) * density;
+    let (second, third, middle) = (flat(b), flat(c), flat(centre));
+    let low = third.min(Vec2::ZERO).max(middle - radius * density).floor();
+    let high = third.max(second).min(middle + radius * density).ceil();
+    let places = texels_of((high - low).as_uvec2()).map(move |step| low + step.as_vec2() + 0.5);
+    let inside = places.filter(move |&place| {
+        third.perp_dot(place) < 0.0 && (third - second).perp_dot(place - second) > 0.0
+    });
+    once((a + b + c) / 3.0)
+        .chain(inside.map(move |place| a + (across * place.x + along * place.y) / density))
 }
 
 /// Points that are spread evenly over a part, in the order of its triangles.

@@ -13,8 +13,10 @@ use crate::{
 /// A lightmap is made finer once thin walls run along this many of its texels. Fewer are the legs of furniture.
 const SHORTEST_WALL: usize = 24;
 
-/// One with more texels than this is not, since a fence would then cost as much as all the rest of a field.
-const LARGEST_REFINED: u32 = 256 * 256;
+/// None is refined to more texels than this, since a fence would then cost as much as all the rest of a field.
+const LARGEST_REFINED: u32 = 512 * 512;
+/// Twice the density is too little for a wall that is thinner than this, in texels.
+const VERY_THIN: f32 = 0.6;
 
 /// The points of one part.
 pub struct Survey {
@@ -56,22 +58,21 @@ impl Surveyor<'_> {
         surveys.into_iter().collect()
     }
 
-    /// Every part. Those that have thin walls across them get twice the density, if the atlas has room.
+    /// Every part. Those that have thin walls across them get two or four times the density, if the atlas has room.
     pub fn survey_and_refine(self, atlas: &mut Atlas) -> Result<Vec<Survey>, Cancelled> {
         let mut surveys = self.survey(atlas, 0..self.scene.parts.len())?;
-        let is_coarse = |Survey { sheet, .. }: &&mut Survey| {
-            self.bounces
-                && sheet.thin_walls >= SHORTEST_WALL
-                && sheet.size.element_product() <= LARGEST_REFINED
-        };
-        let coarse = Vec::from_iter(surveys.iter_mut().filter(is_coarse));
+        let coarse = Vec::from_iter(
+            surveys
+                .iter_mut()
+                .filter(|survey| self.bounces && refinement(&survey.sheet) > 1),
+        );
         if coarse.is_empty() {
             return Ok(surveys);
         }
         let mut finer = self.scene.clone();
         coarse
             .iter()
-            .for_each(|survey| finer.parts[survey.part].scale *= 2.0);
+            .for_each(|survey| finer.parts[survey.part].scale *= refinement(&survey.sheet) as f32);
         if let Ok(refined) = Atlas::of(&finer, self.threads, self.progress) {
             *atlas = refined;
             let fine = self.survey(atlas, coarse.iter().map(|survey| survey.part))?;
@@ -82,4 +83,20 @@ impl Surveyor<'_> {
         }
         Ok(surveys)
     }
+}
+
+/// What a lightmap's density is to be multiplied by, for the walls that stand on it.
+fn refinement(sheet: &Sheet) -> u32 {
+    let is_called_for = |&(factor, thinner): &(u32, f32)| {
+        let length = sheet
+            .thin_walls
+            .iter()
+            .filter(|&&thickness| thickness < thinner)
+            .count();
+        length >= SHORTEST_WALL && sheet.size.element_product() * factor * factor <= LARGEST_REFINED
+    };
+    [(4, VERY_THIN), (2, f32::INFINITY)]
+        .into_iter()
+        .find(is_called_for)
+        .map_or(1, |(factor, _)| factor)
 }

@@ -25,10 +25,9 @@ pub const NONE: u32 = u32::MAX;
 /// Filtering reads the texels whose middles are nearer than this to a triangle, each way.
 const FILTER_REACH: f32 = 0.98;
 
-/// How thick a wall is, in texels, if twice the density is what gives each of its sides a texel of its own under it.
+/// How thick a wall is, in texels, if a finer lightmap is what gives each of its sides a texel of its own under it.
 /// Without that, keeping light from the dark side leaves a dark line on the bright one.
-const TOO_THIN: Range<f32> = 0.6..1.55;
-
+const TOO_THIN: Range<f32> = 0.3..1.55;
 /// What stands out less than this, in metres, is a rail or a trim, and has much the same light on both sides.
 const LOWEST_WALL: f32 = 1.5;
 
@@ -50,8 +49,8 @@ pub struct Sheet {
     pub walls: Vec<[u32; 2]>,
     /// The points that are just under the ground, where nobody sees them, each with a neighbour above it.
     pub sunken: Vec<[u32; 2]>,
-    /// How many of the neighbours have a wall between them that is too thin for them.
-    pub thin_walls: usize,
+    /// The thickness in texels of each wall between two neighbours that is too thin for them.
+    pub thin_walls: Vec<f32>,
 }
 
 /// A triangle as it lies in the world and in its lightmap.
@@ -212,13 +211,12 @@ impl Sheet {
                         self.sunken.push([other, own]);
                     } else {
                         self.walls.push([own, other]);
+                        let rise = here.normal * LOWEST_WALL;
+                        let thickness = thickness_between(tracer, from, to) / width;
                         let is_thin = step.length_squared() == 1
-                            && TOO_THIN.contains(&(thickness_between(tracer, from, to) / width))
-                            && !tracer.sees(
-                                from + here.normal * LOWEST_WALL,
-                                to + here.normal * LOWEST_WALL,
-                            );
-                        self.thin_walls += usize::from(is_thin);
+                            && TOO_THIN.contains(&thickness)
+                            && thickness_between(tracer, from + rise, to + rise) > 0.0;
+                        self.thin_walls.extend(is_thin.then_some(thickness));
                     }
                 } else if here.normal.dot(there.normal) > 0.95 {
                     let is_flat =

@@ -141,6 +141,16 @@ impl Tracer {
         }
     }
 
+    /// Whether any light comes straight from a lamp to a surface.
+    pub fn is_lit_by(&self, lamp: u32, position: Vec3, normal: Vec3) -> bool {
+        let here = Vertex {
+            position: position.into(),
+            normal: normal.into(),
+        };
+        let beam = self.beam(lamp, here);
+        beam.light != Vec3A::ZERO && self.arrives(&beam, here)
+    }
+
     /// The mean over as much of a point's patch as is on the same side of every wall.
     fn direct_light(&self, point: &Point, rays: u32) -> Vec3A {
         let headroom = point.normal * (0.25 * point.sides[0].length());

@@ -281,3 +281,42 @@ fn a_lamps_bounced_light_is_baked_again_beyond_its_reach() {
     assert!(on_wall(&earlier) > 0.0);
     assert_within(on_wall(&again), 2.0 * on_wall(&earlier), 0.02);
 }
+
+#[test]
+fn a_spot_of_light_as_small_as_two_texels_comes_and_goes_with_its_lamp() {
+    let lit_from = |x| {
+        let roof = [
+            block([-6.0, -6.0, 0.1], [-0.12, 6.0, 0.2]),
+            block([0.12, -6.0, 0.1], [6.0, 6.0, 0.2]),
+            block([-0.12, -6.0, 0.1], [0.12, -0.12, 0.2]),
+            block([-0.12, 0.12, 0.1], [0.12, 6.0, 0.2]),
+        ];
+        let black = roof.map(|part| Part {
+            color: Color::BLACK,
+            ..part
+        });
+        Scene {
+            density: 8.0,
+            ..scene(
+                black.into_iter().chain([ground(5.0)]),
+                &[lamp([x, 0.0, 1.0], 9.0)],
+            )
+        }
+    };
+    let scenes = [lit_from(4.0), lit_from(0.0)];
+    let bakes = scenes
+        .each_ref()
+        .map(|scene| bake_with(scene, Options::new(Quality::Draft)));
+    let afresh = [0, 1].map(|index| floor_light(&scenes[index], &bakes[index], 0.0, 0.0));
+    assert!(afresh[0] == 0.0 && afresh[1] > 0.1, "{afresh:?}");
+    for (from, to) in [(0, 1), (1, 0)] {
+        let again = bake_with(
+            &scenes[to],
+            Options {
+                earlier: Some(&bakes[from]),
+                ..Options::new(Quality::Draft)
+            },
+        );
+        assert!((floor_light(&scenes[to], &again, 0.0, 0.0) - afresh[to]).abs() < 0.01);
+    }
+}

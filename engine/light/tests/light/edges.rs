@@ -97,6 +97,10 @@ fn no_dark_line_runs_round_a_room_whose_walls_overlap_and_end_flush() {
         (0.1, 0.05, 0.0),
         (0.1, 0.0, 0.3),
         (0.2, 0.0, 0.3),
+        (0.07, 0.0, 0.3),
+        (0.05, 0.0, 0.3),
+        (0.04, 0.0, 0.3),
+        (0.04, 0.0, 0.0),
     ] {
         let scene = slab_room(wall, sunk, eaves);
         let bake = bake_with(&scene, Options::new(Quality::Draft));

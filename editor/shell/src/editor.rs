@@ -247,13 +247,14 @@ impl Editor {
         for _ in 0..MOST_ROUNDS {
             self.serve_requests();
             self.choose_style();
+            for hook in self.bench.app_hooks() {
+                hook.before_panels(&mut self.bench);
+            }
+            // A hook may have changed the document.
             self.bench
                 .tab_mut()
                 .into_iter()
                 .for_each(Tab::refresh_outline);
-            for hook in self.bench.app_hooks() {
-                hook.before_panels(&mut self.bench);
-            }
             let mut commands = Vec::new();
             let mut open_dialogs = mem::take(&mut self.bench.modals);
             self.tree.build(self.bench.now, |ui| {

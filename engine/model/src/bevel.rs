@@ -165,6 +165,7 @@ impl Bevel {
         let mut new = Face {
             rings: Vec::new(),
             is_loose: false,
+            tag: 0,
         };
         for ring in &old.rings {
             // What each corner becomes: the end of the side before it, and the start of the next.

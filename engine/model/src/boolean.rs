@@ -78,6 +78,22 @@ impl Model {
         }
     }
 
+    /// Gives every face a number, by which [`take_tagged`](Self::take_tagged) finds it after booleans. It starts as 0.
+    pub fn tagged(mut self, tag: usize) -> Self {
+        self.faces.iter_mut().for_each(|face| face.tag = tag);
+        self
+    }
+
+    /// Takes out the faces that have a number, unless none or all of them have it.
+    pub fn take_tagged(&mut self, tag: usize) -> Option<Self> {
+        let count = self.faces.iter().filter(|face| face.tag == tag).count();
+        (1..self.faces.len()).contains(&count).then(|| Self {
+            positions: self.positions.clone(),
+            faces: self.faces.extract_if(.., |face| face.tag == tag).collect(),
+            ..*self
+        })
+    }
+
     fn manifold(&self, positions: &[DVec3], first_face: usize) -> Result<Manifold, ModelError> {
         let vert_properties = positions.iter().flat_map(|at| at.to_array()).collect();
         let mut mesh = MeshGL64 {
@@ -203,9 +219,11 @@ impl Model {
             let triangles =
                 Vec::from_iter(triangles.into_iter().map(|vertices| vertices.map(corner)));
             let joined = join(&triangles, &model.positions, Interior::Dropped);
-            model
-                .faces
-                .extend(joined.unwrap_or_else(|| triangles.iter().map(loose).collect()));
+            let pieces = joined.unwrap_or_else(|| triangles.iter().map(loose).collect());
+            model.faces.extend(pieces.into_iter().map(|piece| Face {
+                tag: face.tag,
+                ..piece
+            }));
         }
         Ok(model)
     }

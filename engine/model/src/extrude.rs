@@ -69,6 +69,7 @@ impl Model {
             let inner = Face {
                 rings: outer.rings.iter().map(&mut inset_ring).collect(),
                 is_loose: false,
+                tag: 0,
             };
             for ([a, b], [c, d]) in outer.side_corners().zip(inner.side_corners()) {
                 self.check_not_reversed([a, b], [c, d])?;

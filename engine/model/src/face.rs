@@ -12,6 +12,8 @@ pub struct Face {
     pub(crate) rings: Vec<Vec<Corner>>,
     /// Whether it is one triangle of a flat area that could not be made a polygon.
     pub(crate) is_loose: bool,
+    /// A number of the caller's, which booleans pass on to what is left of the face.
+    pub(crate) tag: usize,
 }
 
 /// Three corners of a face that are far apart, from which its paint at any point follows.
@@ -28,6 +30,7 @@ impl Face {
         Self {
             rings: vec![outline],
             is_loose: false,
+            tag: 0,
         }
     }
 

@@ -8,6 +8,7 @@
 pub mod commands;
 mod display;
 mod large;
+mod linings;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -30,7 +31,10 @@ use maquette_workbench::{
     tab::Tab,
 };
 
-use self::commands::{ApplyCutters, CombineSolids, ReleaseCutters};
+use self::{
+    commands::{ApplyCutters, CombineSolids, ReleaseCutters},
+    linings::{Finish, Lining, finish_of},
+};
 use crate::{
     geometry::{
         KEEPS_TEXTURE_SCALE, Polygons, keeps_texture_scale, mesh_of, refusal, set_source,
@@ -50,6 +54,16 @@ pub enum Role {
     Uncut,
     Cutter(Boolean),
 }
+
+/// What a host's parts make.
+#[derive(Clone, Debug, PartialEq)]
+struct Cut {
+    triangles: Arc<TriMesh>,
+    linings: Vec<Lining>,
+}
+
+/// All that a cut depends on.
+type Recipe = Vec<(Role, Transform, MeshSource, Finish)>;
 
 pub fn register(registry: &mut Registry) {
     registry.edit_hook(&CutterHook);
@@ -130,6 +144,9 @@ pub fn attach(
     for &cutter in cutters {
         tx.relocate(cutter, Position::LastIn(host))?;
         Role::assign(tx, cutter, Some(Role::Cutter(boolean)))?;
+        if !linings::of(tx, cutter).is_empty() {
+            cut_again(tx, cutter)?;
+        }
     }
     // The host may be a cutter itself.
     let hosts = std::iter::successors(Some(host), |&inner| host_of(tx, inner));
@@ -151,17 +168,17 @@ fn cut_again(tx: &mut Transaction, host: NodeId) -> Result<(), EditError> {
         let source = mesh_of(node).ok_or(EditError::Gone)?.source;
         tx.remove(uncut)?;
         large::set_waiting(tx, host, false)?;
+        linings::replace(tx, host, &[])?;
         return set_source(tx, &host.into(), source);
     }
     if large::needs_worker(tx, host)? {
         return large::set_waiting(tx, host, true);
     }
-    let triangles = cut(tx, host, &Progress::default())?;
-    take_cut(tx, host, triangles)
+    let cut = cut(tx, host, &Progress::default())?;
+    take_cut(tx, host, &cut)
 }
 
-/// The triangles that a host's parts make.
-fn cut(document: &Document, host: NodeId, progress: &Progress) -> Result<Arc<TriMesh>, EditError> {
+fn cut(document: &Document, host: NodeId, progress: &Progress) -> Result<Cut, EditError> {
     let (address, count) = (Address::from(host), parts(document, host).count());
     let (stretch, refused) = (stretch_of(document, &address), |cause| {
         refusal(document, &address, cause)
@@ -191,25 +208,53 @@ fn cut(document: &Document, host: NodeId, progress: &Progress) -> Result<Arc<Tri
         Role::Uncut => None,
     });
     let mut model = solid(uncut_of(document, host).ok_or(EditError::Gone)?, host)?;
+    // A face's tag is its place in this list. A host that is a cutter itself must stay closed, so it has no linings.
+    let mut finishes = vec![finish_of(document, host).ok_or(EditError::Gone)?];
+    let has_linings = host_of(document, host).is_none();
     for (done, (cutter, boolean)) in cutters.enumerate() {
         report(2 * done + 1)?;
-        let (cutter, progress) = (solid(cutter, cutter)?, progress.clone());
+        let own =
+            finish_of(document, cutter).filter(|(material, _)| has_linings && material.is_some());
+        finishes.extend(own.filter(|own| !finishes.contains(own)));
+        let tag = finishes
+            .iter()
+            .position(|&finish| Some(finish) == own)
+            .unwrap_or(0);
+        let (cutter, progress) = (solid(cutter, cutter)?.tagged(tag), progress.clone());
         report(2 * done + 2)?;
         model = model
             .combined_unless(boolean, &cutter, move || progress.is_cancelled())
             .map_err(refused)?;
     }
     report(2 * count - 1)?;
-    Ok(unstretched(model, stretch).map_err(refused)?.0)
+    let triangles_of = |model| {
+        unstretched(model, stretch)
+            .map(|(triangles, _)| triangles)
+            .map_err(refused)
+    };
+    let mut linings = Vec::new();
+    for (tag, finish) in finishes.into_iter().enumerate().skip(1) {
+        if let Some(faces) = model.take_tagged(tag) {
+            linings.push(Lining {
+                finish,
+                triangles: triangles_of(faces)?,
+            });
+        }
+    }
+    Ok(Cut {
+        triangles: triangles_of(model)?,
+        linings,
+    })
 }
 
 /// Gives a host the triangles that its parts make.
-fn take_cut(tx: &mut Transaction, host: NodeId, triangles: Arc<TriMesh>) -> Result<(), EditError> {
+fn take_cut(tx: &mut Transaction, host: NodeId, cut: &Cut) -> Result<(), EditError> {
     if let [(uncut, Role::Uncut)] = Vec::from_iter(parts(tx, host))[..] {
         tx.remove(uncut)?;
     }
     large::set_waiting(tx, host, false)?;
-    set_triangles(tx, &host.into(), triangles)
+    linings::replace(tx, host, &cut.linings)?;
+    set_triangles(tx, &host.into(), cut.triangles.clone())
 }
 
 /// Copies a mesh as it now is to a child, which is its uncut shape.
@@ -296,11 +341,22 @@ impl EditHook for CutterHook {
     }
 }
 
-/// All that a host's triangles depend on.
-fn recipe(document: &Document, host: NodeId) -> Vec<(Role, Transform, MeshSource)> {
+fn recipe(document: &Document, host: NodeId) -> Recipe {
+    // The host's own finish matters only if a cutter has a material to differ from it.
+    let has_material = |id| finish_of(document, id).is_some_and(|(material, _)| material.is_some());
+    let may_be_lined =
+        parts(document, host).any(|(id, role)| role != Role::Uncut && has_material(id));
     let ingredients = parts(document, host).filter_map(|(id, role)| {
         let node = document.node(id)?;
-        Some((role, node.transform, mesh_of(node)?.source))
+        let finish = finish_of(
+            document,
+            if role == Role::Uncut && may_be_lined {
+                host
+            } else {
+                id
+            },
+        )?;
+        Some((role, node.transform, mesh_of(node)?.source, finish))
     });
     ingredients.collect()
 }

@@ -18,7 +18,7 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Role, attach, host_of, large::is_waiting, parts};
+use super::{Role, attach, host_of, large::is_waiting, linings, parts};
 use crate::geometry::{mesh_of, refusal};
 
 /// The most selected nodes that are looked at to say whether a command is available.
@@ -134,6 +134,7 @@ impl Edit for ApplyCutters {
                 return Err(refusal(tx, &host.into(), "it has not yet been cut"));
             }
             remove_parts(tx, host, host)?;
+            linings::make_permanent(tx, host)?;
         }
         Ok(Some(
             hosts

@@ -3,13 +3,11 @@
 //! The edit only marks the host as waiting. A worker then cuts it, and the result joins the last step. The mark
 //! is in the document, so undo and a save both bring back a host that still has to be cut.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
-use maquette_geom::{Transform, TriMesh};
 use maquette_model::Model;
 use maquette_scene::{
-    Address, Document, EditError, Graph, MeshSource, Node, NodeId, Selection, Slot, Transaction,
-    Value, Version,
+    Address, Document, EditError, Graph, Node, NodeId, Selection, Slot, Transaction, Value, Version,
 };
 use maquette_workbench::{
     Workbench,
@@ -25,7 +23,7 @@ use maquette_workbench::{
     tab_file::TabId,
 };
 
-use super::{Role, cut, parts, recipe, take_cut};
+use super::{Cut, Recipe, Role, cut, parts, recipe, take_cut};
 use crate::geometry::{mesh_of, refusal};
 
 /// The most triangles in all of a host's parts for it to be cut within the edit.
@@ -33,8 +31,6 @@ const MOST_AT_ONCE: usize = 5_000;
 
 /// The field of a host whose triangles are out of date.
 const IS_WAITING: &str = "block.is_waiting";
-
-type Recipe = Vec<(Role, Transform, MeshSource)>;
 
 pub fn register(registry: &mut Registry) {
     registry.check::<WaitingHosts>();
@@ -181,21 +177,21 @@ fn start(bench: &mut Workbench) {
     let job = bench
         .jobs
         .aside("Cutting".to_owned(), bench.now, move |progress| {
-            let triangles = cut(&document, done.host, progress);
-            Box::new(move |bench| finish(bench, &done, triangles))
+            let cut = cut(&document, done.host, progress);
+            Box::new(move |bench| finish(bench, &done, cut))
         });
     bench.state_mut::<Cutting>().running = Some((job, order, version));
 }
 
-fn finish(bench: &mut Workbench, order: &Order, triangles: Result<Arc<TriMesh>, EditError>) {
+fn finish(bench: &mut Workbench, order: &Order, cut: Result<Cut, EditError>) {
     let mut ids = bench.ids.fork();
     if order.is_wanted(bench)
         && let Some(tab) = bench.find_mut(order.tab)
     {
-        let taken = triangles.and_then(|triangles| {
+        let taken = cut.and_then(|cut| {
             tab.revise(
                 &mut ids,
-                &TakeCut(order.host, triangles),
+                &TakeCut(order.host, cut),
                 Some(&Selection::default()),
             )
         });
@@ -236,11 +232,11 @@ impl Command for CutAgain {
 }
 
 #[derive(Debug, PartialEq)]
-struct TakeCut(NodeId, Arc<TriMesh>);
+struct TakeCut(NodeId, Cut);
 
 impl Edit for TakeCut {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
-        take_cut(tx, self.0, self.1.clone()).map(|()| None)
+        take_cut(tx, self.0, &self.1).map(|()| None)
     }
 
     fn title(&self, _: &Graph, _: &Selection) -> String {

@@ -182,7 +182,10 @@ fn operation_for(command: &AnyCommand) -> Option<Operation> {
     };
     if let Some(&Move(offset)) = command.downcast() {
         Some(Operation::Transform(Affine3A::from_translation(offset)))
-    } else if let Some(&Rotate { rotation, pivot }) = command.downcast() {
+    } else if let Some(&Rotate {
+        rotation, pivot, ..
+    }) = command.downcast()
+    {
         Some(Operation::Transform(about(
             pivot,
             Mat3::from_quat(rotation),

@@ -3,8 +3,8 @@
 use glam::{Vec3, vec3};
 use maquette_geom::{Ray, TriMesh};
 use maquette_model::Model;
-use maquette_scene::{Kind, Mesh, MeshSource, Node, NodeId, Position, Resource};
-use maquette_ui::Button;
+use maquette_scene::{Kind, Material, Mesh, MeshSource, Node, NodeId, Position, Resource};
+use maquette_ui::{Button, Event};
 
 use crate::harness::{Harness, assert_near};
 
@@ -196,4 +196,62 @@ fn a_large_cut_that_fails_takes_its_step_back_and_says_why() {
     app.run("block.combine", "Subtract").unwrap();
     assert_eq!(app.tree(), "Wall Cube");
     assert!(app.shows("it is not closed"));
+}
+
+#[test]
+fn cancelling_a_large_cut_takes_its_step_back() {
+    let mut app = with_dense_cube(6);
+    let before = app.document_text();
+    app.editor.run("block.combine", "Subtract").unwrap();
+    let later = std::time::Duration::from_secs(1000);
+    app.editor.handle(later, Event::Woken);
+    let cancel = app.editor.locate("Cancel").unwrap();
+    for event in [
+        Event::PointerMoved(cancel),
+        Event::ButtonPressed(Button::Left),
+        Event::ButtonReleased(Button::Left),
+    ] {
+        app.editor.handle(later, event);
+    }
+    app.rest();
+    assert_eq!(app.document_text(), before);
+    app.command("edit.redo");
+    assert!(is_open_at(&app, "Wall", 1.25));
+}
+
+#[test]
+fn a_cutter_that_has_a_material_lines_its_cut_with_it() {
+    let mut app = with_doorway();
+    let mut document = app.editor.document().unwrap().clone();
+    let door = app.node("Door").address.clone();
+    let oak = document
+        .alter(|tx| {
+            let oak = tx.add_resource(Resource::Material(Material::plain("Oak")));
+            let painted = tx.edit(&door, |node| {
+                if let Kind::Mesh(mesh) = &mut node.kind {
+                    mesh.material = Some(oak)
+                }
+            });
+            painted.map(|()| oak)
+        })
+        .unwrap();
+    app.editor.open_document(document);
+    app.select(&["Door"]);
+    for _ in 0..2 {
+        app.run("arrange.move", "(0.5, 0, 0)").unwrap();
+    }
+    assert_eq!(app.tree(), "Wall(Wall uncut Door Wall lining)");
+    assert!(
+        matches!(app.node("Wall lining").node.kind, Kind::Mesh(mesh) if mesh.material == Some(oak))
+    );
+    assert_eq!(app.mesh("Wall lining").triangles().len(), 6);
+    assert_near(app.bounds("Wall lining").min, [2.0, 0.0, 0.0]);
+    assert_near(app.bounds("Wall lining").max, [3.0, 0.25, 2.0]);
+
+    app.command("block.release");
+    assert_eq!(app.tree(), "Wall Door");
+    app.command("edit.undo");
+    app.select(&["Wall"]);
+    app.command("block.apply");
+    assert!(app.tree() == "Wall(Wall lining)" && !app.node("Wall lining").locked);
 }

@@ -3,14 +3,14 @@
 //! In Animate mode every edit is first tried on the pose. One that changes only what a clip can move is a pose
 //! itself: it is taken back, and its values become keys. Any other edit is made to the document as usual.
 
-use std::{cell::RefCell, sync::Arc};
+use std::{cell::RefCell, f32::consts::FRAC_PI_2, sync::Arc};
 
-use glam::Vec4;
+use glam::{Quat, Vec4};
 use maquette_animation::{KeySet, editing::set_key};
 use maquette_draw::Icon;
 use maquette_scene::{
-    Address, Channel, Clip, Difference, Document, EditError, JointKind, Node, Replaced, Selection,
-    Transaction, Version,
+    Address, Channel, Clip, Difference, Document, EditError, JointKind, Key, Node, Replaced,
+    Selection, Transaction, Version,
 };
 use maquette_workbench::{
     Workbench,
@@ -97,8 +97,13 @@ impl EditHook for Keying {
         }
         let state = editing.states.get::<AnimateState>();
         state.unkeyed.open.take();
-        let Some(values) = tx.trial(|tx| try_on_pose(tx, editing))? else {
+        let Some(mut values) = tx.trial(|tx| try_on_pose(tx, editing))? else {
             return editing.apply(tx);
+        };
+        let stages = if state.keys_automatically && state.time > 0.0 {
+            stages_of_turn(tx, editing, &mut values)?
+        } else {
+            Vec::new()
         };
         if !state.keys_automatically {
             state.unkeyed.open.replace(values);
@@ -107,6 +112,20 @@ impl EditHook for Keying {
             let mut clip = current
                 .as_ref()
                 .map_or_else(|| new_clip(tx), |current| Clip::clone(&current.clip));
+            let tracks = values
+                .iter()
+                .filter_map(|posed| clip.track(&posed.target, &posed.channel));
+            let earlier = tracks.filter_map(|track| {
+                track
+                    .times()
+                    .filter(|&time| time < state.time - Key::SAME_TIME)
+                    .last()
+            });
+            let start = earlier.fold(0.0, f32::max);
+            for (done, stage) in (1_u16..).zip(&stages) {
+                let share = f32::from(done) / (stages.len() + 1) as f32;
+                set_keys(tx, &mut clip, stage, start + (state.time - start) * share);
+            }
             set_keys(tx, &mut clip, &values, state.time);
             match current {
                 Some(current) => tx.set_resource(current.id, clip.into()),
@@ -341,6 +360,64 @@ fn try_on_pose(tx: &mut Transaction, editing: Editing) -> Result<Option<Vec<Pose
     // These may have to shear a shape as well, and are poses all the same.
     let always_poses = edit.is::<Move>() || edit.is::<Rotate>() || edit.is::<Scale>();
     Ok(changed_values(tx, &replaced, always_poses))
+}
+
+/// The poses on the way of a typed turn, if it is too far for the short way between two keys. A whole turn changes
+/// nothing, so what it moves on the way is added to the values at its `end`.
+fn stages_of_turn(
+    tx: &mut Transaction,
+    editing: Editing,
+    end: &mut Vec<Posed>,
+) -> Result<Vec<Vec<Posed>>, EditError> {
+    const MOST_QUARTERS: f32 = 400.0;
+    let Some(&Rotate {
+        typed: Some(turn),
+        pivot,
+        ..
+    }) = editing.edit.downcast()
+    else {
+        return Ok(Vec::new());
+    };
+    let quarters = (turn.length() / FRAC_PI_2 - 1e-3).ceil();
+    let count = if quarters > 2.0 && quarters <= MOST_QUARTERS {
+        quarters as u16
+    } else {
+        0
+    };
+    let mut stages = Vec::new();
+    for done in 1..count {
+        let edit = &Rotate {
+            rotation: Quat::from_scaled_axis(turn * f32::from(done) / quarters),
+            pivot,
+            typed: None,
+        };
+        let mut part = editing;
+        part.edit = edit;
+        stages.extend(tx.trial(|tx| try_on_pose(tx, part))?);
+    }
+    // A stage that is itself a whole turn changes nothing either.
+    let moved = stages.first().cloned().unwrap_or_default();
+    let unturned = tx.trial(|tx| {
+        AnimateMode.pose(editing.states, tx);
+        let read = |posed: Posed| {
+            Some(Posed {
+                value: posed.channel.read(tx, &posed.target)?,
+                ..posed
+            })
+        };
+        Vec::from_iter(moved.into_iter().filter_map(read))
+    });
+    for values in stages.iter_mut().chain([end]) {
+        for posed in &unturned {
+            if !values
+                .iter()
+                .any(|it| (&it.target, &it.channel) == (&posed.target, &posed.channel))
+            {
+                values.push(posed.clone());
+            }
+        }
+    }
+    Ok(stages)
 }
 
 fn changed_values(

@@ -1,6 +1,6 @@
 //! What a tab remembers while it is being animated. None of it is saved with the document.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{cell::Cell, collections::BTreeSet, sync::Arc, time::Duration};
 
 use maquette_animation::KeySet;
 use maquette_scene::{Address, Clip, Document, ResourceId};
@@ -28,6 +28,8 @@ pub struct AnimateState {
     /// The joints that stay where they are while others are posed.
     pub pins: BTreeSet<Address>,
     pub view: TimelineView,
+    /// The clip and the time that the timeline was last fitted to. It is fitted again only when keys outgrow it.
+    pub fitted: Cell<Option<(ResourceId, f32)>>,
     pub brush: Brush,
 }
 
@@ -62,6 +64,7 @@ impl Default for AnimateState {
             unkeyed: Unkeyed::default(),
             pins: BTreeSet::new(),
             view: TimelineView::default(),
+            fitted: Cell::default(),
             brush: Brush::default(),
         }
     }

@@ -145,7 +145,9 @@ impl Command for FitTimeline {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        state_mut(bench)?.view.span = None;
+        let state = state_mut(bench)?;
+        state.view.span = None;
+        state.fitted.take();
         Ok(())
     }
 }

@@ -202,6 +202,7 @@ impl Adjusting {
         let axis = (target - self.light.at).try_normalize()?;
         self.readout = Some(format!("{:.0}° down", -axis.z.asin().to_degrees()));
         Some(revise(Rotate {
+            typed: None,
             rotation: Quat::from_rotation_arc(self.light.axis?, axis),
             pivot: self.light.at,
         }))

@@ -236,7 +236,10 @@ fn moving(tab: &Tab, command: &AnyCommand) -> Option<AnyEdit> {
     };
     let (verb, change) = if let Some(&Move(offset)) = command.downcast() {
         ("Move", Affine3A::from_translation(offset))
-    } else if let Some(&Rotate { rotation, pivot }) = command.downcast() {
+    } else if let Some(&Rotate {
+        rotation, pivot, ..
+    }) = command.downcast()
+    {
         ("Rotate", about(pivot, Mat3::from_quat(rotation)))
     } else {
         let &Scale {

@@ -98,6 +98,7 @@ impl Command for RotateBy {
         bench.try_run(Rotate {
             rotation,
             pivot: pivot(bench)?,
+            typed: (angles.cmpne(Vec3::ZERO).bitmask().count_ones() == 1).then_some(angles),
         })
     }
 

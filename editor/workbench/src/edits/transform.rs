@@ -78,6 +78,8 @@ impl Edit for MoveCopy {
 pub struct Rotate {
     pub rotation: Quat,
     pub pivot: Vec3,
+    /// Its axis times its angle, if that was typed. Unlike the rotation, this tells a whole turn from none.
+    pub typed: Option<Vec3>,
 }
 
 impl Edit for Rotate {

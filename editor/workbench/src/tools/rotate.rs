@@ -184,6 +184,7 @@ impl Gesture for Rotating {
         Some(revise(Rotate {
             rotation,
             pivot: self.gizmo.pivot,
+            typed: input.values().map(|_| axis * self.angle),
         }))
     }
 

@@ -14,6 +14,9 @@ const SHORTEST: f32 = 0.001;
 /// The method that is called for each of a clip's events, on every node of the scene that has it.
 const EVENT_METHOD: &str = "on_clip_event";
 
+/// The name of the animation in which Godot looks for the values that a scene has at rest.
+pub const RESET: &str = "RESET";
+
 /// An animation that is being written. Each track that it is given must have only linear keys or only steps.
 pub struct Animation<'a> {
     clip: &'a Clip,

@@ -173,6 +173,7 @@ fn a_character_has_one_skeleton_and_its_clips_and_no_collision() {
         &scene,
         &[
             r#"&"Walk": SubResource"#,
+            r#"&"RESET": SubResource"#,
             r#"NodePath("Skeleton3D:Shin_L")"#,
         ],
     );

@@ -71,6 +71,12 @@ impl<'a> Layout<'a> {
             .map_or(0.0, |current| current.clip.duration())
             .max(state(tab).time)
             .max(LEAST_SHOWN);
+        let (fitted, id) = (&state(tab).fitted, current.map(|current| current.id));
+        let kept = fitted
+            .get()
+            .filter(|&(clip, old)| Some(clip) == id && end < 1.1 * old);
+        let end = kept.map_or(end, |(_, old)| old);
+        fitted.set(id.map(|id| (id, end)));
         Self {
             tab,
             current,

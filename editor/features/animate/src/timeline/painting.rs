@@ -28,12 +28,16 @@ pub fn paint(layout: &Layout, pointer: &Pointer, painter: &mut Painter) {
             .for_each(|(row, y)| paint_keys(layout, row, y, painter)),
     }
     if layout.rows[0].tracks.is_empty() {
-        let advice = "Click a frame above, then move or turn something. Or press K to key the selection as it is.";
-        let at = vec2(
-            body.min.x + style.px(48.0),
-            body.centre().y.max(body.min.y + 2.5 * layout.row_height),
-        );
-        painter.text(at, advice, body.max.x - at.x, style.text.faded(0.6));
+        let advice = [
+            "Click a frame, then move something.",
+            "Or press K to key the selection.",
+        ];
+        let top =
+            (body.centre().y - 0.5 * layout.row_height).max(body.min.y + 1.5 * layout.row_height);
+        for (row, line) in [0.0, 1.0].into_iter().zip(advice) {
+            let at = vec2(body.min.x + style.px(48.0), top + row * layout.row_height);
+            painter.text(at, line, body.max.x - at.x, style.text.faded(0.6));
+        }
     }
     if let Some(area) = pointer.marquee() {
         painter.fill(area, style.selection.faded(0.12));

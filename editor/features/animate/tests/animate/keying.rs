@@ -229,3 +229,32 @@ fn a_clip_is_copied_to_another_rig_by_its_names() {
         );
     }
 }
+
+#[test]
+fn typed_whole_turns_get_a_key_at_each_quarter() {
+    for (degrees, keys) in [(360, 5), (720, 9), (180, 2)] {
+        let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
+        app.run("clip.create", "\"Spin\"").unwrap();
+        app.select(&["Cube"]);
+        app.go_to(1.0);
+        app.run("arrange.rotate", &format!("(0, 0, {degrees})"))
+            .unwrap();
+        assert_eq!(
+            app.track("Spin", "Cube", Channel::Rotation).times().count(),
+            keys
+        );
+        for key in 0..keys {
+            let share = key as f32 / (keys - 1) as f32;
+            app.go_to(share);
+            let expected = glam::Quat::from_rotation_z((degrees as f32 * share).to_radians());
+            assert!(
+                app.node("Cube")
+                    .node
+                    .transform
+                    .rotation
+                    .angle_between(expected)
+                    < 0.15
+            );
+        }
+    }
+}

@@ -130,3 +130,19 @@ fn clips_are_renamed_duplicated_trimmed_and_given_events() {
         [20.0, 30.0]
     );
 }
+
+#[test]
+fn the_timeline_keeps_its_scale_until_keys_outgrow_it() {
+    let mut app = Harness::nodding();
+    let usual = app.place("Frame 30");
+    app.set_at(2.1, "rotation.x", 10.0);
+    assert_eq!(app.place("Frame 30"), usual);
+    app.set_at(4.0, "rotation.x", 20.0);
+    let wider = app.place("Frame 30");
+    assert!(wider.x < usual.x);
+    app.go_to(0.0);
+    app.command("edit.undo");
+    assert_eq!(app.place("Frame 30"), wider);
+    app.command("clip.fit_timeline");
+    assert!(app.place("Frame 30").x > wider.x);
+}

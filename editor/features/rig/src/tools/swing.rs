@@ -70,6 +70,7 @@ impl Gesture for Swinging {
             }
         };
         Some(revise(Rotate {
+            typed: None,
             rotation,
             pivot: self.pivot,
         }))

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use maquette_scene::{Document, Progress, Workspace};
+use maquette_scene::{Clip, Document, Progress, Workspace};
 
 use super::Builder;
 use crate::{
     godot::{
-        animation::{self, Animation},
+        animation::{self, Animation, RESET},
         resources::Ref,
         syntax,
         tree::Index,
@@ -52,7 +52,28 @@ impl Builder<'_> {
             animation.add_steps(path, &Vec::from_iter(cells));
             (name_of(clip), animation.finish(&mut self.context.resources))
         };
-        let library = sheet.strips.iter().map(play).collect();
+        let mut library = Vec::from_iter(sheet.strips.iter().map(play));
+        if library.iter().all(|(name, _)| name != RESET) {
+            let clip = Clip::new(RESET, Vec::new());
+            let mut animation = Animation::new(&clip);
+            for (sprite, is_shown) in [(frames, false)]
+                .into_iter()
+                .chain(still.map(|still| (still, true)))
+            {
+                animation.add_steps(
+                    format!("{}:visible", self.tree.path(body, sprite)),
+                    &[(0.0, is_shown)],
+                );
+            }
+            animation.add_steps(
+                format!("{}:frame", self.tree.path(body, frames)),
+                &[(0.0, 0)],
+            );
+            library.push((
+                clip.name.clone(),
+                animation.finish(&mut self.context.resources),
+            ));
+        }
         let player = self
             .tree
             .add_helper(body, "AnimationPlayer", "AnimationPlayer");

@@ -1,5 +1,7 @@
 //! Clips and poses as animations. Each file that has any gets a player of its own.
 
+use std::collections::BTreeSet;
+
 use glam::{Quat, Vec4};
 use maquette_geom::{Color, Transform};
 use maquette_scene::{Channel, Clip, Document, Easing, Graph, Key, Light, Slot, Track};
@@ -10,7 +12,7 @@ use crate::{
     fades,
     gltf::Axes,
     godot::{
-        animation::{self, Animation},
+        animation::{self, Animation, RESET},
         resources::Ref,
         syntax,
         tree::Index,
@@ -37,13 +39,42 @@ impl Builder<'_> {
     pub(super) fn add_clips(&mut self) {
         for (holder, player) in std::mem::take(&mut self.players) {
             let mut name_of = animation::names();
-            let clips = self.document.clips_of(&self.graph[holder].address);
+            let reset = self.reset(holder);
+            let clips = self
+                .document
+                .clips_of(&self.graph[holder].address)
+                .map(|clip| &**clip)
+                .chain(&reset);
             let library = clips
                 .map(|clip| (name_of(clip), self.animation(holder, clip)))
                 .collect();
             let libraries = self.context.resources.libraries(library);
             self.tree.set(player, "libraries", libraries);
         }
+    }
+
+    /// The clip that puts back all that a file's clips change, unless it has its own.
+    fn reset(&self, holder: Slot) -> Option<Clip> {
+        let start = &self.graph[holder].address;
+        let clips = || self.document.clips_of(start);
+        let channels = BTreeSet::from_iter(
+            clips()
+                .flat_map(|clip| &clip.tracks)
+                .map(|track| (&track.target, &track.channel)),
+        );
+        let tracks = channels.into_iter().filter_map(|(target, channel)| {
+            let key = Key::new(
+                0.0,
+                channel.read(self.document, &start.join(target))?,
+                Easing::Linear,
+            );
+            Some(Track::new(target.clone(), channel.clone(), [key]))
+        });
+        // It is no pose, which would leave the root where it is.
+        clips().all(|clip| clip.name != RESET).then(|| Clip {
+            is_edited: true,
+            ..Clip::new(RESET, tracks.collect())
+        })
     }
 
     fn animation(&mut self, holder: Slot, clip: &Clip) -> Ref {

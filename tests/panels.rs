@@ -180,7 +180,6 @@ fn the_colour_picker_sets_a_fill_and_the_check_box_removes_it() {
     app.keys("Enter");
     assert_eq!(fill(&app), Color::rgb(0x123456));
 
-    app.keys("Esc");
     app.click("Fill");
     assert_eq!(fill(&app).alpha(), 0);
 }

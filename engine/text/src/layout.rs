@@ -26,6 +26,8 @@ const SLANT: f32 = 0.2;
 pub struct Layout {
     /// The outlines of its glyphs, to be filled by the non-zero rule.
     pub glyphs: Path,
+    /// How many glyphs are left out, since they are beyond the ends of its path. Spaces do not count.
+    pub left_out: usize,
     /// From the top down. There is at least one.
     pub lines: Vec<Line>,
     /// Around its lines, as they would lie if they followed no path.
@@ -119,6 +121,8 @@ impl Text {
                     .as_ref()
                     .is_some_and(|it| !(0.0..=it.length).contains(&middle.x))
                 {
+                    let letters = self.content.get(glyph.start..glyph.end).unwrap_or_default();
+                    layout.left_out += usize::from(!letters.trim().is_empty());
                     continue;
                 }
                 let origin = vec2(

@@ -35,6 +35,7 @@ TRIALS = {
 @dataclass
 class Setup:
     program: Path
+    rsvg: str
     resvg: Path | None
     zoom: str
     # The family that fontconfig gives rsvg-convert in place of a missing one.
@@ -73,11 +74,11 @@ def try_drawing(setup: Setup, drawing: Path, stem: Path) -> dict[str, float] | N
         name: Path(f"{stem}.{name}.png") for pair in TRIALS.values() for name in pair
     }
     prop, back = Path(f"{stem}.prop"), Path(f"{stem}.svg")
-    if not run("rsvg-convert", "-z", setup.zoom, drawing, "-o", picture["rsvg"]):
+    if not run(setup.rsvg, "-z", setup.zoom, drawing, "-o", picture["rsvg"]):
         return None
     if run(setup.program, "convert", drawing, prop):
         if run(setup.program, "convert", prop, back):
-            run("rsvg-convert", "-z", setup.zoom, back, "-o", picture["again"])
+            run(setup.rsvg, "-z", setup.zoom, back, "-o", picture["again"])
         size = "{}x{}".format(*Image.open(picture["rsvg"]).size)
         view = ("--page", "--size", size, "--background", "FFFFFF")
         run(setup.program, "render", prop, "-o", picture["viewport"], *view)
@@ -108,6 +109,7 @@ def main() -> None:
     parser.add_argument("program", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--resvg", type=Path, help="the resvg program")
+    parser.add_argument("--rsvg", default="rsvg-convert", help="librsvg's program")
     parser.add_argument("--zoom", default="1")
     parser.add_argument(
         "--keep", type=Path, help="an empty folder to leave the pictures in"
@@ -117,7 +119,7 @@ def main() -> None:
     fallback = subprocess.check_output(
         ["fc-match", "-f", "%{family[0]}", "sans-serif"], text=True
     )
-    setup = Setup(options.program, options.resvg, options.zoom, fallback)
+    setup = Setup(options.program, options.rsvg, options.resvg, options.zoom, fallback)
     drawings = sorted(options.folder.rglob("*.svg"))
     names = [
         it.relative_to(options.folder).with_suffix("").as_posix() for it in drawings

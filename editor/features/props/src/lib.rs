@@ -10,6 +10,7 @@ mod hooks;
 mod menus;
 mod modes;
 mod off_origin;
+mod page;
 mod panels;
 mod points;
 mod previews;
@@ -41,6 +42,8 @@ pub fn register(registry: &mut Registry) {
     registry.check::<PropCheck>();
     panels::register(registry);
     registry.edit_hook(&PropHooks);
+    registry.edit_hook(&page::PageHooks);
+    registry.viewport_hook(&page::PageHooks);
     menus::register(registry);
     text::register(registry);
     registry.tour(include_str!("../tours/drawing.ron"));

@@ -45,10 +45,12 @@ pub fn register(registry: &mut Registry) {
     ];
     registry.insert(Place::After("Path"), [Entry::submenu("Text", entries)]);
     registry.meaning(hooks::meaning_while_typing);
+    registry.meaning(commands::meaning_of_opening);
     registry.tab_hook(&TextHooks);
     registry.app_hook(&TextHooks);
     registry.viewport_hook(&TextHooks);
     registry.node_check(fonts::check_font);
+    registry.node_check(edits::check_path);
     registry.section(Region::AfterField("font"), 50, fonts::fonts_ui);
     registry.section(Region::AfterField("path_start"), 50, |ui, bench, _, out| {
         action_row(ui, bench, &["text.flip_path", "text.take_off_path"], out);

@@ -7,7 +7,7 @@ use maquette_workbench::{
     Workbench,
     command::AnyCommand,
     commands::{
-        camera::FrameSelection,
+        camera::OpenSelection,
         hierarchy::{Expand, FilterHierarchy},
         select::{Select, SelectNone},
         steps::edit_nodes,
@@ -108,7 +108,7 @@ fn respond(tab: &Tab, event: ListEvent, picking: &mut Picking) -> Option<AnyComm
                 Some(address(tab, row))
             })
             .into(),
-        ListEvent::Activated(_) => FrameSelection.into(),
+        ListEvent::Activated(_) => OpenSelection.into(),
         ListEvent::ClickedBlank => SelectNone.into(),
         ListEvent::Expand(row) => Expand(address(tab, row).clone(), true).into(),
         ListEvent::Collapse(row) if rows[row].expanded == Some(true) => {

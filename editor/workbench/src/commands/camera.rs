@@ -459,3 +459,22 @@ fn go_to(tab: &mut Tab, camera: Camera) {
     pane.orbit_restores_perspective = false;
     pane.jump(camera);
 }
+
+/// What Enter or a double click does to a row of the hierarchy. It frames the selection, unless a feature gives it
+/// another meaning.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OpenSelection;
+
+impl Command for OpenSelection {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        FrameSelection.available(bench)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        FrameSelection.run(bench)
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
+    }
+}

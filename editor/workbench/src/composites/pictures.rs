@@ -375,7 +375,9 @@ impl Plan {
             let pixels = area.transformed(shrink).rounded_out().expanded(1.0);
             let plan = Self {
                 wanted,
-                pixel_from_painting: Affine2::from_translation(-pixels.min) * shrink * wanted,
+                pixel_from_painting: without_noise(
+                    Affine2::from_translation(-pixels.min) * shrink * wanted,
+                ),
                 size: pixels
                     .size()
                     .as_uvec2()
@@ -414,4 +416,21 @@ impl Plan {
 /// Whether two grids of pixels differ only in where they start.
 fn is_alike(a: Affine2, b: Affine2) -> bool {
     a.matrix2.abs_diff_eq(b.matrix2, a.x_axis.length() * 1e-3)
+}
+
+/// Takes a camera's rounding errors out of a matrix. resvg rounds a filter's regions outwards to whole pixels, so
+/// the least error would widen each by one, and with that the period of whatever it tiles.
+fn without_noise(matrix: Affine2) -> Affine2 {
+    let tidy = |value: f32, noise: f32| {
+        let round = (value * 64.0).round() / 64.0;
+        if (value - round).abs() <= noise {
+            round
+        } else {
+            value
+        }
+    };
+    let [a, b, c, d, x, y] = matrix.to_cols_array();
+    let noise = 2e-6 * a.hypot(b);
+    let [a, b, c, d] = [a, b, c, d].map(|value| tidy(value, noise));
+    Affine2::from_cols_array(&[a, b, c, d, tidy(x, 2e-3), tidy(y, 2e-3)])
 }

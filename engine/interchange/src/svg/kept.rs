@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine2, DVec2};
-use maquette_scene::{Artwork, Blend, Node as SceneNode, Value};
+use maquette_scene::{Artwork, Blend, Node as SceneNode, Paint, Value};
 use rustc_hash::FxHashSet;
 use usvg::roxmltree::{Attribute, Node};
 
@@ -22,6 +22,9 @@ pub const PREFIX: &str = "svg.";
 
 /// The field that holds an element's own notes, as an element with those attributes and children.
 pub const EXTRAS_FIELD: &str = "svg.extras";
+
+/// The fields that hold the ids of the gradients on a shape's fill and on its stroke.
+pub const GRADIENT_FIELDS: [&str; 2] = ["svg.fill_gradient", "svg.stroke_gradient"];
 
 /// The field of the root that lists what writing the drawing back would change, a line each.
 pub const CHANGES_FIELD: &str = "svg.changes";
@@ -136,6 +139,7 @@ pub fn keep_extras(element: Element, node: &mut SceneNode) {
     if original.parent_element().is_none() {
         return;
     }
+    keep_gradient_ids(element, node);
     node.visible &= !element.is_hidden();
     node.locked = original
         .attribute((SODIPODI, "insensitive"))
@@ -165,6 +169,34 @@ pub fn keep_extras(element: Element, node: &mut SceneNode) {
     }
 }
 
+/// Has a shape remember what its gradients were called, unless the writer would make up such a name itself.
+fn keep_gradient_ids(element: Element, node: &mut SceneNode) {
+    for (paint, (property, field)) in [Paint::Fill, Paint::Stroke]
+        .into_iter()
+        .zip(["fill", "stroke"].into_iter().zip(GRADIENT_FIELDS))
+    {
+        let value = element
+            .plain
+            .ancestors()
+            .find_map(|it| it.attribute(property).filter(|&it| it != "inherit"));
+        let link = value.and_then(|it| it.split_once('#')?.1.split([')', '"', '\'']).next());
+        let is_made_up = |id: &str| {
+            id.split_once('-')
+                .map_or(id == "gradient", |(stem, number)| {
+                    stem == "gradient" && number.parse::<u32>().is_ok()
+                })
+        };
+        if let Some(id) = link.filter(|id| !is_made_up(id))
+            && node
+                .as_shape()
+                .is_some_and(|it| it.gradient_of(paint).is_some())
+        {
+            node.fields
+                .insert(field.to_owned(), Value::Text(id.to_owned()));
+        }
+    }
+}
+
 /// The root with its size, its notes, its metadata and the definitions that nothing uses.
 pub fn extras_of_root(source: &Source) -> String {
     let (root, page) = (source.original.root_element(), source.page().plain);
@@ -186,6 +218,13 @@ pub fn extras_of_root(source: &Source) -> String {
         .filter(|&it| is_description(it) || tag(it) == Some("view"))
     {
         copier.node(child, &mut children);
+    }
+    // With its namespace declared, the writer marks the lines of each text again.
+    if root
+        .descendants()
+        .any(|it| it.has_attribute((SODIPODI, "role")))
+    {
+        copier.qualified(SODIPODI, "sodipodi", "role");
     }
     let used = FxHashSet::from_iter(xml::references(source.plain.root()));
     let in_definitions = page

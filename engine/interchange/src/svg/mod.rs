@@ -8,6 +8,7 @@
 
 mod convert;
 mod css;
+mod direction;
 mod export;
 mod import;
 mod kept;
@@ -49,6 +50,9 @@ const ANCHOR_ATTRIBUTE: &str = "data-maquette-anchor";
 
 /// Marks a group as holding a piece that is kept as it is.
 const KEPT_ATTRIBUTE: &str = "data-maquette-kept";
+
+/// What a text is set in when its own fonts are missing. A file has to say so, or browsers choose a serif.
+const FALLBACK_FONT: &str = "sans-serif";
 
 /// These go around a line that runs from right to left. SVG has no paragraphs to tell that by.
 const RIGHT_TO_LEFT: [char; 2] = ['\u{202B}', '\u{202C}'];

@@ -8,7 +8,7 @@ use usvg::{
     Font, FontData, FontFamily, FontKey, FontResolver, FontStyle, ImageHrefResolver, roxmltree,
 };
 
-use super::{DEEPEST, css::DEFAULT_FONT_SIZE};
+use super::{DEEPEST, css::DEFAULT_FONT_SIZE, direction};
 
 /// usvg's tree for some text.
 pub fn resolve(text: &str) -> Result<usvg::Tree, usvg::Error> {
@@ -42,7 +42,14 @@ pub fn resolve_xml(xml: &roxmltree::Document) -> Result<usvg::Tree, usvg::Error>
         },
         font: &Fonts,
     };
-    usvg::Tree::from_xmltree(xml, &options, &resolvers)
+    let spelled = direction::spelled_out(xml);
+    let spelled = spelled
+        .as_deref()
+        .and_then(|text| roxmltree::Document::parse(text).ok());
+    match &spelled {
+        Some(xml) => usvg::Tree::from_xmltree(xml, &options, &resolvers),
+        None => usvg::Tree::from_xmltree(xml, &options, &resolvers),
+    }
 }
 
 pub fn is_packed(bytes: &[u8]) -> bool {

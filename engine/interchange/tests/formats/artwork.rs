@@ -448,3 +448,56 @@ fn saving_back_names_what_changes_no_pixel_and_what_has_left_the_page() {
         .unwrap();
     assert!(!before.contains("outside its page") && notes(&document).contains("outside its page"));
 }
+
+#[test]
+fn text_from_right_to_left_ends_at_its_place_with_its_full_stop_on_the_left() {
+    let line = |attributes: &str, words: &str| {
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="400" height="400"><text x="300" y="90" font-size="60" font-family="Inter" {attributes}>{words}</text></svg>"#
+        )
+    };
+    let expected = drawn(&line(r#"text-anchor="end""#, "!Hello"));
+    for attributes in [
+        r#"direction="rtl""#,
+        r#"style="direction:rtl" text-anchor="start""#,
+    ] {
+        let folder = Folder::new();
+        let document = folder
+            .write("a.svg", line(attributes, "Hello!"))
+            .open("a.svg")
+            .unwrap()
+            .document;
+        maquette_interchange::draft(&document, &folder.path("a.svg"))
+            .unwrap()
+            .write()
+            .unwrap();
+        assert_look_alike(&drawn(&folder.text("a.svg")), &expected, attributes);
+    }
+}
+
+#[test]
+fn a_saved_drawing_has_its_gradients_names_its_lines_roles_and_a_fallback_font() {
+    let text = format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd" width="400" height="400">
+        <linearGradient id="ramp"><stop stop-color="red"/><stop offset="1"/></linearGradient><radialGradient id="spot" href="#ramp"/>{}<text id="words" font-family="Inter"><tspan sodipodi:role="line" x="9" y="40">Hi</tspan></text></svg>"##,
+        square(r#"fill="url(#spot)" style="stroke:url('#ramp')""#)
+    );
+    let folder = Folder::new();
+    folder.write("a.svg", &text);
+    for _ in 0..2 {
+        let document = folder.open("a.svg").unwrap().document;
+        assert_eq!(named(&document, "words").as_text().unwrap().font, "Inter");
+        maquette_interchange::draft(&document, &folder.path("a.svg"))
+            .unwrap()
+            .write()
+            .unwrap();
+        let file = folder.text("a.svg");
+        for kept in [
+            r#"fill="url(#spot)" stroke="url(#ramp)""#,
+            r#"sodipodi:role="line""#,
+            ", sans-serif",
+        ] {
+            assert!(file.contains(kept), "{kept} is not in {file}");
+        }
+    }
+}

@@ -302,6 +302,20 @@ fn a_click_outside_the_picker_commits_its_text_and_does_nothing_else() {
 }
 
 #[test]
+fn enter_closes_the_picker_unless_its_text_is_no_colour() {
+    let mut app = open_screen();
+    app.click("Fill");
+    for (text, stays) in [("nonsense", true), ("f80", false)] {
+        app.click("Hex");
+        app.chord(CTRL, Key::Char('a'));
+        app.type_text(text);
+        app.key(Key::Enter);
+        assert_eq!(app.shows("Hex"), stays);
+    }
+    assert_eq!(app.state.color_edits, [Edit::Set(Color::rgb(0xFF8800))]);
+}
+
+#[test]
 fn mixed_choices_become_definite() {
     let mut app = open_screen();
     assert_eq!(

@@ -26,6 +26,8 @@ struct Picker {
     /// Hue, saturation, value and alpha from 0 to 1. A grey does not remember its hue, so this does.
     hsva: Vec4,
     before_drag: Option<Vec4>,
+    /// Whether Enter has accepted its colour.
+    is_done: bool,
 }
 
 #[derive(Clone, Copy, Hash, PartialEq)]
@@ -65,9 +67,12 @@ impl<'a> ColorField<'a> {
             picker = Some(Box::new(Picker {
                 hsva: to_hsva(self.color),
                 before_drag: None,
+                is_done: false,
             }));
         }
-        picker.take_if(|_| ui.signal(popup) == Some(Signal::Dismiss) || ui.disabled.is_some());
+        picker.take_if(|picker| {
+            picker.is_done || ui.signal(popup) == Some(Signal::Dismiss) || ui.disabled.is_some()
+        });
 
         let text = if self.is_mixed {
             MIXED.to_owned()
@@ -138,7 +143,9 @@ impl Picker {
             .width(width)
             .autofocus()
             .show(ui);
-        match hex.committed.map(|text| text.parse()) {
+        let typed = hex.committed.map(|text| text.parse());
+        self.is_done = hex.key == Some(Key::Enter) && !matches!(typed, Some(Err(_)));
+        match typed {
             Some(Ok(typed)) => edit = Some(Edit::Set(typed)),
             Some(Err(error)) => ui.tree.toast(Severity::Warning, error),
             None => {}

@@ -1,10 +1,10 @@
 //! Clipping drawings by a shape.
 
 use maquette_draw::Icon;
-use maquette_scene::{EditError, Graph, Placed, Selection, Slot, Transaction};
+use maquette_scene::{EditError, Graph, Placed, Position, Selection, Slot, Transaction};
 use maquette_workbench::{
     edit::{Applied, Edit, can_edit_selection, describe},
-    edits::structure::group,
+    edits::structure::{group, own_tops},
     error::{Reason, require},
     menus::{Action, NamedCommand},
     tab::Tab,
@@ -43,6 +43,12 @@ impl Edit for Clip {
     fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
         let front = frontmost(graph, targets).ok_or(EditError::Gone)?;
         tx.edit(&front.address, |node| node.compositing.clips = true)?;
+        // The group goes where its frontmost member is, and belongs with what is clipped.
+        if let [.., clipped, clip] = own_tops(graph, targets)?[..]
+            && front.address.own() == Some(clip)
+        {
+            tx.relocate(clip, Position::After(clipped))?;
+        }
         if targets.len() > 1 {
             group(tx, graph, targets).map(Some)
         } else {

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Mat2};
 use maquette_draw::Icon;
-use maquette_geom::{FillRule, Path};
+use maquette_geom::{Boolean, FillRule, Path, Pen};
 use maquette_scene::{
     EditError, Graph, Kind, Node, Outline, PIXELS_PER_METRE, Placed, Position, Selection, Shape,
     Transaction, split_stretch,
@@ -148,9 +148,7 @@ impl Edit for OffsetPath {
             // While the distance is scrubbed, the graph has the last result and not the original.
             let node = tx.resolve(&placed.address).ok_or(EditError::Gone)?;
             let Some(old) = node.as_shape() else { continue };
-            let path = at_world_size(placed, old, |path| {
-                path.offset(old.fill_rule, self.0, old.pen.join)
-            })?;
+            let path = at_world_size(placed, old, |path| offset(old, path, self.0))?;
             change(tx, &placed.address, |shape| {
                 (shape.outline, shape.fill_rule) = (path.into(), FillRule::NonZero)
             })?;
@@ -244,6 +242,28 @@ fn has_shape(tab: &Tab, test: impl Fn(&Shape) -> bool, otherwise: Reason) -> Res
 
 fn has_stroke(shape: &Shape) -> bool {
     shape.stroke.is_some() && shape.pen.width > 0.0
+}
+
+/// A shape's path, grown by a distance. A line with no fill has no inside, so it grows on both sides.
+fn offset(shape: &Shape, path: &Path, distance: f32) -> Path {
+    let contours = path.contours.iter().cloned();
+    let (areas, lines): (Vec<_>, Vec<_>) =
+        contours.partition(|it| it.closed || shape.fill.is_some());
+    let grown = Path { contours: areas }.offset(shape.fill_rule, distance, shape.pen.join);
+    if lines.is_empty() || distance < 0.0 {
+        return grown;
+    }
+    let bands = Path { contours: lines }.stroke_outline(
+        Pen {
+            width: 2.0 * distance,
+            ..shape.pen
+        },
+        None,
+    );
+    Path::combine(
+        Boolean::Union,
+        &[grown, bands].map(|path| (path, FillRule::NonZero)),
+    )
 }
 
 /// Makes a new path of a shape's, at the size that it has in the world, where widths are measured.

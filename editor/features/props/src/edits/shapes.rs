@@ -18,6 +18,8 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::page;
+
 /// A focus is kept this far inside its gradient's circle. Beyond that, programs draw it differently.
 pub const FURTHEST_FOCUS: f32 = 0.99;
 
@@ -27,7 +29,9 @@ pub struct DrawShape(pub Path, pub f32);
 
 impl Edit for DrawShape {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
-        Ok(Some(vec![drawn(tx, &self.0, self.1)?]))
+        let (id, scale) = (drawn(tx, &self.0, self.1)?, page::scale_of(tx));
+        change(tx, &id.into(), |shape| shape.pen.width *= scale)?;
+        Ok(Some(vec![id]))
     }
 
     fn title(&self, _: &Graph, _: &Selection) -> String {

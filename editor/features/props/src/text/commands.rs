@@ -10,7 +10,8 @@ use maquette_text::Text;
 use maquette_ui::{Key, Modifiers};
 use maquette_workbench::{
     Workbench,
-    command::Command,
+    command::{AnyCommand, Command},
+    commands::camera::OpenSelection,
     edits::structure::Delete,
     error::{CommandResult, IN_ARRANGE, NO_DOCUMENT, Reason, require},
     menus::{Action, NamedCommand, ScriptInfo},
@@ -94,6 +95,11 @@ impl Command for EditText {
     fn key_rank(&self) -> i8 {
         1
     }
+}
+
+/// To open a text is to type in it.
+pub fn meaning_of_opening(command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
+    (command.is::<OpenSelection>() && selected_text(tab).is_ok()).then(|| EditText.into())
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,14 +2,18 @@
 
 use glam::{Affine2, Vec3Swizzles};
 use maquette_geom::{Color, Contour, Knot, Path, Transform};
-use maquette_scene::{Address, EditError, Graph, Kind, Placed, Selection, Shape, Transaction};
+use maquette_scene::{
+    Address, Document, EditError, Graph, Kind, Placed, Selection, Shape, Transaction,
+};
 use maquette_text::{Alignment, Flow, Text};
 use maquette_workbench::{
+    check::{Problem, Severity},
     edit::{Applied, Edit, describe},
     edits::naming::at_top_level,
     error::{Reason, require},
     menus::{Action, NamedCommand},
     tab::Tab,
+    units::counted,
 };
 use serde::{Deserialize, Serialize};
 
@@ -70,7 +74,7 @@ impl Edit for SetContent {
     }
 }
 
-/// Has the selected text run along the selected shape's outline. A shape with no fill is only a
+/// Has the selected text run along the selected shape's outline. A shape with no paint is only a
 /// guide, and goes, since Reshape mode then edits the text's own path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PutOnPath;
@@ -114,7 +118,7 @@ impl Edit for PutOnPath {
                 start: text.align.fraction(),
             };
         })?;
-        let is_bare = shape.fill.is_none()
+        let is_bare = shape.fill.or(shape.stroke).is_none()
             && graph
                 .find(&guide.address)
                 .is_some_and(|it| graph.children(it).len() == 0);
@@ -183,6 +187,21 @@ impl Edit for TakeOffPath {
     fn title(&self, graph: &Graph, targets: &Selection) -> String {
         format!("Straighten {}", describe(graph, targets))
     }
+}
+
+/// Reports the letters that do not fit on a text's path.
+pub fn check_path(_: &Document, placed: &Placed) -> Option<Problem> {
+    let count = placed
+        .node
+        .as_text()
+        .filter(|it| has_path(it))?
+        .layout()
+        .left_out;
+    let what = format!(
+        "is longer than its path, which leaves out {}",
+        counted(count, "letter")
+    );
+    (count > 0).then(|| Problem::of_node(placed, Severity::Warning, "text_past_path", &what, None))
 }
 
 /// The start of the first line that has anything on it.

@@ -490,3 +490,18 @@ fn a_paused_or_hidden_preview_asks_for_no_frames() {
         assert!(app.effects().wake_at.is_none() && !app.effects().redraw);
     }
 }
+
+#[test]
+fn a_prop_that_an_edit_takes_out_of_the_pane_is_fitted_again() {
+    let mut app = attaching();
+    let before = shown(&mut app).viewpoint.camera().distance;
+    app.run("arrange.move", "(6, 0, 0)").unwrap();
+    let Shown { items, viewpoint } = shown(&mut app);
+    assert!(viewpoint.camera().distance > 2.0 * before);
+    for item in items {
+        let seen = viewpoint
+            .project(item.world_from_local.translation.into())
+            .unwrap();
+        assert!(viewpoint.rect().contains(seen), "{seen:?}");
+    }
+}

@@ -77,3 +77,62 @@ fn simplifying_takes_points_away_each_time_until_none_can_go() {
         "{counts:?}"
     );
 }
+
+/// A drawing on a square page, with a zigzag line and a box in a layer, and a disc outside that.
+fn drawing(side: u32) -> Harness {
+    let mut app = Harness::new();
+    let text = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}" viewBox="0 0 200 200">
+        <g id="layer"><path id="zigzag" d="M20 100l40 -40l80 80l40 -40" fill="none" stroke="red" stroke-linecap="round" stroke-linejoin="round"/>
+        <rect id="box" width="50" height="50"/></g><circle id="disc" cx="30" cy="30" r="20"/></svg>"#
+    );
+    std::fs::write(app.path("a.svg"), text).unwrap();
+    let path = app.path("a.svg");
+    app.open(&path).unwrap();
+    app
+}
+
+#[test]
+fn an_open_line_is_offset_on_both_sides() {
+    let mut app = drawing(200);
+    app.select(&["zigzag"]);
+    app.run("path.offset", "0.02").unwrap();
+    let path = app.shape("zigzag").outline.path();
+    let around = 2.0 * 0.8 * 2_f32.sqrt() + TAU * 0.02;
+    assert!(
+        path.contours.len() == 1 && (path.length(1e-4) - around).abs() < 0.03,
+        "{path:?}"
+    );
+}
+
+#[test]
+fn what_is_clipped_stays_in_its_layer() {
+    let mut app = drawing(200);
+    let disc = app.position("disc");
+    app.select(&["box", "disc"]);
+    app.command("arrange.clip");
+    assert_eq!(app.tree(), "layer(zigzag Group(box disc))");
+    assert!(app.position("disc").abs_diff_eq(disc, 1e-5));
+}
+
+#[test]
+fn a_new_line_and_a_new_shadow_suit_the_size_of_the_page() {
+    let [icon, usual] = [20, 200].map(|side| {
+        let mut app = drawing(side);
+        app.keys("N");
+        let middle = app.editor.viewpoint().unwrap().rect().centre();
+        app.drag(Button::Left, middle, middle + 60.0);
+        for color in ["#000000", "#FF0000"] {
+            app.run(
+                "edit.set_field",
+                &format!(r#"("shadow", Color("{color}"))"#),
+            )
+            .unwrap();
+        }
+        Vec2::new(
+            app.shape("Line").pen.width,
+            app.node("Line").node.compositing.shadow.unwrap().blur,
+        )
+    });
+    assert!((icon * 10.0).abs_diff_eq(usual, 1e-6), "{icon} {usual}");
+}

@@ -173,7 +173,6 @@ fn a_gradient_is_edited_in_place_and_survives_svg() {
         app.fill("Filter properties", "fill");
         app.click_all(&["Fill style", style, "Add Colour", "Stop 2 colour"]);
         app.fill("Hex", "00ff00");
-        app.keys("Esc");
         app.fill("Stop 2 position", "25");
         let end = |app: &Harness| {
             app.shape("Star")

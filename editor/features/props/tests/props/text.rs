@@ -137,3 +137,26 @@ fn a_missing_font_is_a_problem() {
     let mut problems = app.editor.tab().unwrap().analysis().problems();
     assert!(problems.any(|it| it.code == "missing_font" && it.message.contains("No Such Font")));
 }
+
+#[test]
+fn a_line_keeps_its_stroke_and_letters_past_its_end_are_a_problem() {
+    let mut app = typing("Far too many words for it");
+    app.keys("Escape");
+    app.command("add.line");
+    app.select(&["Far too many words for it", "Line"]);
+    app.command("text.put_on_path");
+    assert!(app.shape("Line").stroke.is_some() && app.shows("is longer than its path"));
+    app.run("edit.set_field", r#"("font_size", Number(0.01))"#)
+        .unwrap();
+    assert!(!app.shows("is longer than its path"));
+}
+
+#[test]
+fn enter_on_a_text_in_the_hierarchy_types_in_it() {
+    let mut app = typing("Old");
+    app.keys("Escape Escape");
+    app.click("Old");
+    app.keys("Enter");
+    app.type_text("New");
+    assert_eq!(text(&app).content, "New");
+}

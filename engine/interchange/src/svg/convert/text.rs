@@ -9,7 +9,8 @@ use usvg::{BaselineShift, FontStretch, FontStyle, TextAnchor, TextFlow, TextSpan
 use super::{Context, Converter, Stop, shape::outline, with_origin_at};
 use crate::{
     svg::{
-        RIGHT_TO_LEFT, is_even, kept, needs_direction, resolving::family_list, source::Element, xml,
+        FALLBACK_FONT, RIGHT_TO_LEFT, is_even, kept, needs_direction, resolving::family_list,
+        source::Element, xml,
     },
     tree::Branch,
 };
@@ -156,9 +157,13 @@ fn read(source: &usvg::Text, node_from_inner: Affine2) -> Option<(Text, Vec2)> {
             (Flow::Path { path, start }, bounds.centre())
         }
     };
+    let families = family_list(span.font());
     let text = Text {
         content: lines.join("\n"),
-        font: family_list(span.font()),
+        font: families
+            .strip_suffix(&format!(", {FALLBACK_FONT}"))
+            .unwrap_or(&families)
+            .to_owned(),
         size: size * scale,
         weight: span.font().weight(),
         italic: span.font().style() != FontStyle::Normal,

@@ -2,13 +2,16 @@
 
 use glam::{Affine2, Mat2, Vec2};
 use maquette_geom::{Cap, Color, FillRule, Join};
-use maquette_scene::{Gradient, GradientKind, Outline, Paint, Picture, Placed, Shape, Spread};
+use maquette_scene::{
+    Gradient, GradientKind, Outline, Paint, Picture, Placed, Shape, Spread, Value,
+};
 
 use super::{Owner, Writer};
 use crate::{
     picture,
     svg::{
         is_even,
+        kept::GRADIENT_FIELDS,
         links::data_uri,
         syntax::{Data, Matrix, Number},
     },
@@ -29,8 +32,21 @@ impl Writer<'_> {
         };
         let element_from_shape =
             Affine2::from_mat2(stretch * Mat2::from_diagonal(self.units_from_metres()));
-        let gradients = [Paint::Fill, Paint::Stroke]
-            .map(|paint| Some(self.gradient(shape.gradient_of(paint)?, element_from_shape)));
+        let gradients = [
+            (Paint::Fill, GRADIENT_FIELDS[0]),
+            (Paint::Stroke, GRADIENT_FIELDS[1]),
+        ]
+        .map(|(paint, field)| {
+            let is_plain = |letter: char| letter.is_alphanumeric() || "-_.:".contains(letter);
+            let name = match owner
+                .filter(|_| self.is_file)
+                .and_then(|it| it.node.fields.get(field))
+            {
+                Some(Value::Text(name)) if !name.is_empty() && name.chars().all(is_plain) => name,
+                _ => "gradient",
+            };
+            Some(self.gradient(name, shape.gradient_of(paint)?, element_from_shape))
+        });
         let primitive = Some(&shape.outline).filter(|_| !is_baked);
         let text = shape.outline.text().filter(|_| self.is_file);
         if let Some(owner) = owner.filter(|_| text.is_some() && is_baked) {
@@ -103,12 +119,12 @@ impl Writer<'_> {
     }
 
     /// Defines a gradient for the element that comes next, and returns its id.
-    fn gradient(&mut self, gradient: &Gradient, element_from_shape: Affine2) -> String {
+    fn gradient(&mut self, name: &str, gradient: &Gradient, element_from_shape: Affine2) -> String {
         let (tag, geometry) = match gradient.kind {
             GradientKind::Linear => ("linearGradient", r#" x1="0" y1="0" x2="1" y2="0""#),
             GradientKind::Radial => ("radialGradient", r#" cx="0" cy="0" r="1""#),
         };
-        let id = self.unique_id("gradient");
+        let id = self.unique_id(name);
         self.start(tag);
         self.attribute("id", &id);
         self.text.push_str(geometry);

@@ -6,7 +6,7 @@ use maquette_text::{Alignment, Flow, Text, fonts};
 
 use super::{Writer, is_from_inkscape};
 use crate::svg::{
-    RIGHT_TO_LEFT, needs_direction,
+    FALLBACK_FONT, RIGHT_TO_LEFT, needs_direction,
     syntax::{Data, Escaped, Number},
     xml::SODIPODI,
 };
@@ -34,10 +34,9 @@ impl Writer<'_> {
             true => name.to_owned(),
             false => format!("'{}'", name.replace(['\'', '\\'], "")),
         };
-        self.attribute(
-            "font-family",
-            Escaped(&Vec::from_iter(fonts::names(&text.font).map(quoted)).join(", ")),
-        );
+        let fallback = (!fonts::names(&text.font).any(fonts::is_generic)).then_some(FALLBACK_FONT);
+        let families = Vec::from_iter(fonts::names(&text.font).chain(fallback).map(quoted));
+        self.attribute("font-family", Escaped(&families.join(", ")));
         self.attribute("font-size", self.length(text.size));
         if text.weight != 400 {
             self.attribute("font-weight", text.weight);

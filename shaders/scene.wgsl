@@ -453,7 +453,8 @@ fn tinted_fragment(@location(0) color: vec4f) -> @location(0) vec4f {
 // How far under a floor an edit mesh may lie and still show, in metres along the line of sight.
 const CHART_DEPTH = 0.15;
 // Among the marks.
-const X_RAY = 512u;
+const FIRST_RIM = 512u;
+const X_RAY = 4096u;
 
 struct Charted {
     @builtin(position) position: vec4f,
@@ -466,6 +467,12 @@ struct Charted {
     @location(3) @interpolate(flat) style: vec4f,
 }
 
+fn chart_position(position: vec4f, marks: u32) -> vec4f {
+    // Squeezed against the near plane, facets still hide each other, and nothing else hides them.
+    let foremost = vec4f(position.xy, mix(position.z, position.w, 0.9), position.w);
+    return select(brought_forward(position, CHART_DEPTH), foremost, marks >= X_RAY);
+}
+
 @vertex
 fn chart_vertex(
     @builtin(vertex_index) index: u32,
@@ -475,10 +482,8 @@ fn chart_vertex(
     @location(3) slot: u32,
 ) -> Charted {
     let lit = light(local, vec3f(), vec2f(), slot);
-    // Squeezed against the near plane, facets still hide each other, and nothing else hides them.
-    let foremost = vec4f(lit.position.xy, mix(lit.position.z, lit.position.w, 0.9), lit.position.w);
     return Charted(
-        select(brought_forward(lit.position, CHART_DEPTH), foremost, edges.w >= X_RAY),
+        chart_position(lit.position, edges.w),
         vec2f(vec2u(index % 3u) == vec2u(1u, 2u)),
         vec4f(fill.rgb * fill.a, fill.a),
         edges,
@@ -489,6 +494,15 @@ fn chart_vertex(
 // `under` is premultiplied, and `color` is not.
 fn covered(under: vec4f, color: vec4f, share: f32) -> vec4f {
     return mix(under, vec4f(color.rgb, 1.0), color.a * saturate(share));
+}
+
+// Adds a dot whose middle is `gap` pixels away, on a facet of `size` logical ones.
+fn with_dot(under: vec4f, mark: u32, gap: f32, size: f32, style: vec4f) -> vec4f {
+    let plain = vec4f(0.93, 0.95, 0.98, f32(mark) * saturate((size - 10.0) / 14.0));
+    let radius = select(2.6, 3.5, mark == 2u) * style.w;
+    // A dark ring parts it from a white perimeter.
+    let ringed = covered(under, vec4f(0.05, 0.06, 0.09, min(plain.a, 1.0)), radius + 2.2 * style.w + 0.5 - gap);
+    return covered(ringed, select(plain, vec4f(style.rgb, 1.0), mark == 2u), radius + 0.5 - gap);
 }
 
 @fragment
@@ -510,20 +524,67 @@ fn chart_fragment(in: Charted) -> @location(0) vec4f {
     color = covered(color, unpack4x8unorm(in.edges.y), shares.y);
     color = covered(color, unpack4x8unorm(in.edges.z), shares.z);
 
-    if in.edges.w % X_RAY >= 8u {
+    if in.edges.w % FIRST_RIM >= 8u {
         let turn = across.y * down.z - down.y * across.z;
         let pixels_from_weights = mat2x2f(down.z, -across.z, -down.y, across.y) * (1.0 / max(abs(turn), 1e-12));
         for (var corner = 0u; corner < 3u; corner++) {
             let mark = (in.edges.w >> (3u + 2u * corner)) & 3u;
             let gap = length(pixels_from_weights * (in.weights - vec2f(vec2u(corner) == vec2u(1u, 2u))));
-            let plain = vec4f(0.93, 0.95, 0.98, f32(mark) * saturate((size - 10.0) / 14.0));
-            let radius = select(2.6, 3.5, mark == 2u) * scale;
-            // A dark ring parts it from a white perimeter.
-            color = covered(color, vec4f(0.05, 0.06, 0.09, min(plain.a, 1.0)), radius + 2.2 * scale + 0.5 - gap);
-            color = covered(color, select(plain, vec4f(in.style.rgb, 1.0), mark == 2u), radius + 0.5 - gap);
+            color = with_dot(color, mark, gap, size, in.style);
         }
     }
     return color;
+}
+
+// On the rim no facet draws the outer part of a dot, so there each has a square of its own.
+struct RimDot {
+    @builtin(position) position: vec4f,
+    // In pixels from its middle.
+    @location(0) offset: vec2f,
+    @location(1) @interpolate(flat) mark: u32,
+    @location(2) @interpolate(flat) size: f32,
+    @location(3) @interpolate(flat) style: vec4f,
+}
+
+// Half the side of that square, in logical pixels. It is `EditMeshBatch::DOT_RADIUS`.
+const DOT_RADIUS = 6.0;
+
+@vertex
+fn rim_dot_vertex(
+    @builtin(vertex_index) index: u32,
+    @location(0) first: vec3f,
+    @location(1) second: vec3f,
+    @location(2) third: vec3f,
+    @location(3) marks_and_slot: vec2u,
+) -> RimDot {
+    let marks = marks_and_slot.x;
+    let slot = marks_and_slot.y;
+    let lit = light(first, vec3f(), vec2f(), slot);
+    var corners = array(lit.position, light(second, vec3f(), vec2f(), slot).position, light(third, vec3f(), vec2f(), slot).position);
+    let rows = transpose(globals.clip_from_centred);
+    let pixel = vec2f(length(rows[0].xyz), length(rows[1].xyz)) * globals.pixel_size;
+    let origin = corners[0].xy / max(corners[0].w, 1e-6);
+    let along = (corners[1].xy / max(corners[1].w, 1e-6) - origin) / pixel;
+    let across = (corners[2].xy / max(corners[2].w, 1e-6) - origin) / pixel;
+    let shortest = min(min(length(along), length(across)), distance(along, across));
+    let scale = 2.0 * half_stroke_width(instances[slot]);
+    let size = abs(along.x * across.y - along.y * across.x) / max(shortest * scale, 1e-6);
+
+    let corner = index / 6u;
+    let is_on_rim = (marks & ((FIRST_RIM << corner) | (FIRST_RIM << ((corner + 2u) % 3u)))) != 0u;
+    let mark = select(0u, (marks >> (3u + 2u * corner)) & 3u, is_on_rim);
+    // The corners of the square are 0, 1, 2 and 1, 2, 3. Without a mark it has no area.
+    let which = index % 3u + index % 6u / 3u;
+    let offset = (vec2f(vec2u(which & 1u, which >> 1u)) * 2.0 - 1.0) * select(DOT_RADIUS * scale, 0.0, mark == 0u);
+    // It stands upright, so it must come forward by its own size to clear the floor.
+    let middle = brought_forward(corners[corner], 2.0 * DOT_RADIUS * scale * globals.pixel_size * corners[corner].w);
+    let position = chart_position(middle, marks) + vec4f(offset * pixel * middle.w, 0.0, 0.0);
+    return RimDot(position, offset, mark, size, vec4f(lit.color.rgb, scale));
+}
+
+@fragment
+fn rim_dot_fragment(in: RimDot) -> @location(0) vec4f {
+    return with_dot(vec4f(), in.mark, length(in.offset), in.size, in.style);
 }
 
 // ---- Grid ----

@@ -384,6 +384,37 @@ fn a_visitor_changes_a_puzzle_and_wins_it() {
 }
 
 #[test]
+fn a_visitor_is_told_the_goal_and_a_plate_opens_the_door_of_its_colour() {
+    let at = |x, y| maquette_scene::PieceGrid::USUAL.middle_of([x, y].into());
+    let pieces = [
+        ("Place Pressure Plate (Red)", at(2, 4)),
+        ("Place Door for a Plate (Red)", at(8, 2)),
+    ];
+    for order in [[0, 1], [1, 0]] {
+        let (mut app, _folder) = kiosk_with("make-a-puzzle");
+        app.touch(&["Begin"]);
+        assert!(app.shows("To win, push a heavy box"));
+        for (button, place) in order.map(|index| pieces[index]) {
+            app.touch(&[button]);
+            app.touch_at(place);
+        }
+        app.touch(&["Rub Out"]);
+        app.touch_at(at(0, 4));
+        let has_tile = |layer| {
+            app.node(layer)
+                .node
+                .tiles()
+                .unwrap()
+                .get([0, 4].into())
+                .is_some()
+        };
+        assert!(has_tile("Floor") && !has_tile("Walls"));
+        app.touch(&["Play", "Walk left"]);
+        assert!(app.shows("Door opened") && app.shows("To win"));
+    }
+}
+
+#[test]
 fn a_profile_with_a_mistake_names_it() {
     let folder = tempfile::TempDir::new().unwrap();
     let file = folder.path().join("mine.ron");

@@ -78,3 +78,19 @@ fn the_puzzle_is_won_when_its_tour_says_so() {
             && app.shows("No problems found")
     );
 }
+
+#[test]
+fn the_puzzle_tour_takes_steps_from_the_keyboard() {
+    let mut app = Harness::new();
+    app.click("Make a puzzle");
+    for _ in 0..3 {
+        app.click("Show Me");
+        app.wait(Duration::from_secs(1));
+    }
+    for (key, step) in [("W", 4), ("S", 4), ("D", 5), ("Right", 6), ("D", 7)] {
+        app.keys(key);
+        app.wait(Duration::from_secs(1));
+        assert!(app.shows(&format!("{step} of 8")), "after {key}");
+    }
+    assert!(app.shows("Finished in 5 steps"));
+}

@@ -169,10 +169,15 @@ impl AppHook for TourHook {
     }
 
     fn command_run(&self, bench: &mut Workbench, command: &AnyCommand) {
-        if current(bench)
-            .and_then(|progress| progress.action(bench))
-            .is_some_and(|action| action.command == *command)
-        {
+        let is_awaited = |progress: &Progress| match progress.task() {
+            Task::ControlFor(_, name, argument) => {
+                bench.registry.spell(command) == Some((name, argument.clone()))
+            }
+            _ => progress
+                .action(bench)
+                .is_some_and(|action| action.command == *command),
+        };
+        if current(bench).is_some_and(is_awaited) {
             advance(bench);
         }
     }

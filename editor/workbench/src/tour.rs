@@ -25,6 +25,8 @@ pub enum Task {
     Button(String, String),
     /// A click on the control that has this label.
     Control(String),
+    /// The same, or anything else that runs the command which a script gives by this name and argument.
+    ControlFor(String, String, String),
     /// A click at a point of the world, or any other that changes the document or the selection.
     Click(Vec3),
     /// A drag between two points of the world, or any other that changes the document.

@@ -10,6 +10,7 @@ pub struct EditMeshBatch {
     pub order: i32,
     facets: Vec<Facet>,
     bounds: Aabb,
+    has_rim_dots: bool,
 }
 
 /// Edge N runs from corner N to the next. Each facet draws its own half of an edge or a dot.
@@ -23,6 +24,8 @@ pub struct Facet {
     pub edges: [Color; 3],
     /// Which edges are drawn wider.
     pub is_bold: [bool; 3],
+    /// Which edges have no facet beyond them to draw the rest of their dots.
+    pub is_rim: [bool; 3],
     /// The mark at each corner.
     pub dots: [Dot; 3],
     /// Whether it shows through everything that is not a batch.
@@ -41,19 +44,31 @@ pub enum Dot {
 }
 
 impl EditMeshBatch {
+    /// The radius of the largest dot with its ring, in logical pixels.
+    pub const DOT_RADIUS: f32 = 6.0;
+
     /// A batch of these triangles, known to its owner by `order`.
     pub fn new(order: i32, facets: Vec<Facet>) -> Self {
         let bounds = Aabb::from_points(facets.iter().flat_map(|facet| facet.corners));
+        let has_rim_dots = facets
+            .iter()
+            .any(|facet| facet.dots != [Dot::None; 3] && facet.is_rim.contains(&true));
         Self {
             order,
             facets,
             bounds,
+            has_rim_dots,
         }
     }
 
     /// Its triangles.
     pub fn facets(&self) -> &[Facet] {
         &self.facets
+    }
+
+    /// Whether it has dots on its rim. Those are drawn whole, and so overhang its triangles.
+    pub fn has_rim_dots(&self) -> bool {
+        self.has_rim_dots
     }
 
     /// The box around its triangles.

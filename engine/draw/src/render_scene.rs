@@ -22,6 +22,7 @@ pub struct RenderScene {
     journal: Vec<Change>,
     lighting: Option<Arc<Lighting>>,
     revision: u64,
+    overhang: f32,
 }
 
 /// Tells render scenes apart for the life of the program.
@@ -133,6 +134,11 @@ impl RenderScene {
         self.entry(slot).map_or(Aabb::EMPTY, |&(_, bounds)| bounds)
     }
 
+    /// How many pixels beyond its box the marks of any item reach, or ever have.
+    pub fn overhang(&self) -> f32 {
+        self.overhang
+    }
+
     /// A box around every item.
     pub fn bounds(&self) -> Aabb {
         self.bvh.bounds()
@@ -176,6 +182,12 @@ impl RenderScene {
                 .item(slot)
                 .zip(item.as_ref())
                 .and_then(|(old, new)| old.changed_part(new));
+            if let Some(Body::EditMeshBatch { batch, scale, .. }) =
+                item.as_ref().map(|item| &item.body)
+                && batch.has_rim_dots()
+            {
+                self.overhang = self.overhang.max(EditMeshBatch::DOT_RADIUS * scale);
+            }
             self.slots[slot as usize] = item.map(|item| (item, after));
             if before != after {
                 moved.push((slot, after));
@@ -208,6 +220,7 @@ impl Default for RenderScene {
             journal: Vec::new(),
             lighting: None,
             revision: 0,
+            overhang: 0.0,
         }
     }
 }

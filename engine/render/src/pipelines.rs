@@ -63,6 +63,8 @@ pub enum Layer {
     PicturePath,
     Sprite,
     EditMeshBatch,
+    /// The parts of its dots that overhang its rim.
+    RimDots,
     Mesh {
         surface: Surface,
         translucent: bool,

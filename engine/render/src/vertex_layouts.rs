@@ -1,7 +1,7 @@
 //! How the shaders read each vertex buffer. The struct that fills one asserts that it has its size.
 
 use wgpu::{
-    VertexAttribute, VertexBufferLayout, VertexStepMode,
+    VertexAttribute, VertexBufferLayout, VertexFormat, VertexStepMode,
     VertexStepMode::{Instance, Vertex},
     vertex_attr_array,
 };
@@ -62,6 +62,29 @@ pub const EDIT_MESH: VertexBufferLayout = packed(
     Vertex,
     &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Uint32x4, 3 => Uint32],
 );
+
+/// The same buffer, with an instance for each facet: its three corners, its marks and its slot.
+pub const FACETS: VertexBufferLayout = {
+    const fn at(shader_location: u32, offset: u64, format: VertexFormat) -> VertexAttribute {
+        VertexAttribute {
+            format,
+            offset,
+            shader_location,
+        }
+    }
+    const STRIDE: u64 = EDIT_MESH.array_stride;
+    const ATTRIBUTES: [VertexAttribute; 4] = [
+        at(0, 0, VertexFormat::Float32x3),
+        at(1, STRIDE, VertexFormat::Float32x3),
+        at(2, 2 * STRIDE, VertexFormat::Float32x3),
+        at(3, STRIDE - 8, VertexFormat::Uint32x2),
+    ];
+    VertexBufferLayout {
+        array_stride: 3 * STRIDE,
+        step_mode: Instance,
+        attributes: &ATTRIBUTES,
+    }
+};
 
 pub const SPRITE: VertexBufferLayout = packed(
     Instance,

@@ -172,6 +172,12 @@ fn a_pack_is_found_installed_used_updated_and_removed() {
     assert!(app.shows("Picture of Cave"));
     assert_eq!(site.lock().unwrap().asked, ["index.json"]);
     app.click_all(&["Install", "Use Its Kit", "Place grotto"]);
+    assert!(
+        app.editor
+            .widgets()
+            .iter()
+            .any(|widget| widget.label == "Cave")
+    );
     app.click_at(maquette_ui::Button::Left, glam::Vec3::ZERO);
 
     publish(&site, "2");

@@ -1,16 +1,14 @@
 //! Edits to tile layers and tile sets, and placing entities among them.
 
 pub mod cell_size;
+mod groups;
 pub mod shifting;
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{IVec2, UVec2, Vec3};
 use maquette_geom::{Bitmap, Flip, Transform};
-use maquette_puzzle::{
-    PieceKind, Terrain,
-    documents::{group_of, piece_of, terrain_of},
-};
+use maquette_puzzle::{Terrain, documents::terrain_of};
 use maquette_scene::{
     Address, Class, EditError, Graph, Kind, Linked, Node, NodeId, PIXELS_PER_METRE, Position,
     Resource, ResourceId, Selection, Tile, TileSet, Tiles, Transaction, Value,
@@ -343,7 +341,8 @@ fn place(
             None => {
                 let mut node = class.node().with_transform(Transform::at(place));
                 (node.name, node.fields) = (names.claim(class.title()), fields.clone());
-                if let Some(group) = own_group(siblings.iter().map(|(node, _)| &**node), &node) {
+                let others = Vec::from_iter(siblings.iter().map(|(node, _)| &**node));
+                if let Some(group) = groups::for_new(&others, &node) {
                     node.fields
                         .insert("group".to_owned(), Value::Number(group.into()));
                 }
@@ -407,22 +406,4 @@ fn wire(tx: &mut Transaction, end: &Address, group: i32) -> Result<(), EditError
         tx.set_field(end, "lock", &Value::Text("Signal".to_owned()))?;
     }
     tx.set_field(end, "group", &Value::Number(group.into()))
-}
-
-/// An unused group for a new plate, if another plate has its usual one. Heavy plates stay together
-/// unless they work a door, since they are usually a level's goal.
-fn own_group<'a>(siblings: impl Iterator<Item = &'a Node>, new: &Node) -> Option<i32> {
-    let kind = piece_of(new).filter(|kind| {
-        matches!(kind, PieceKind::Plate { .. }) && !new.fields.contains_key("group")
-    })?;
-    let usual = group_of(&kind)?;
-    let pieces = siblings.filter_map(piece_of);
-    let ends = Vec::from_iter(
-        pieces.filter_map(|kind| Some((group_of(&kind)?, matches!(kind, PieceKind::Plate { .. })))),
-    );
-    let is_heavy = new.fields.get("kind") == Some(&Value::Text("Heavy".to_owned()));
-    let is_taken = ends.contains(&(usual, true)) && (!is_heavy || ends.contains(&(usual, false)));
-    (1..)
-        .find(|&group| ends.iter().all(|end| end.0 != group))
-        .filter(|_| is_taken)
 }

@@ -38,6 +38,7 @@ pub fn register(registry: &mut Registry) {
         blurb: "A tile map, to play",
         order: 20,
     });
+    registry.section(Region::Inspector, 28, puzzle::how_to_play_ui);
     registry.section(Region::Inspector, 30, verdict_ui);
     registry.section(Region::Inspector, 40, |ui, _, tab, out| {
         if tab.tooling.mode.is::<TileMode>() && has_entities_first(tab) {

@@ -143,6 +143,11 @@ impl Play {
         &self.log
     }
 
+    /// Whether no stairs have led away from the level that was being worked on.
+    pub fn is_where_it_began(&self) -> bool {
+        self.above.is_none()
+    }
+
     pub fn is_replaying(&self) -> bool {
         self.replay.is_some()
     }
@@ -250,17 +255,30 @@ impl Play {
     }
 
     fn describe(&self, event: &Event) -> String {
-        let name = event
-            .piece
-            .filter(|_| event.kind != EventKind::Blocked)
-            .map(|PieceId(index)| &self.graph[self.pieces[index].0].node.name);
-        format!(
-            "{}{} at {}, {}",
-            event.kind.name(),
-            name.map(|name| format!(": {name}")).unwrap_or_default(),
-            event.cell.x,
-            event.cell.y
-        )
+        let name = event.piece.map_or("It", |PieceId(index)| {
+            &self.graph[self.pieces[index].0].node.name
+        });
+        let what = match event.kind {
+            EventKind::Blocked => "The way is blocked".to_owned(),
+            EventKind::WallSmashed => "A wall broke".to_owned(),
+            EventKind::Grabbed => format!("{name} was picked up"),
+            EventKind::Released => format!("{name} was put down"),
+            EventKind::Quacked => format!("{name} quacked"),
+            EventKind::Eaten => format!("{name} was eaten"),
+            EventKind::CoinCollected => format!("{name} was collected"),
+            EventKind::Unlocked { .. } => format!("{name} was unlocked"),
+            EventKind::WaterFilled => format!("{name} filled the water"),
+            EventKind::Lost => format!("{name} sank"),
+            EventKind::PlatePressed => format!("{name} went down"),
+            EventKind::PlateReleased => format!("{name} came up"),
+            EventKind::DoorOpened => format!("{name} opened"),
+            EventKind::DoorClosed => format!("{name} closed"),
+            EventKind::LevelTransition => format!("Took {name}"),
+            EventKind::Moved { .. } | EventKind::Turned { .. } | EventKind::Swung { .. } => {
+                format!("{name} moved")
+            }
+        };
+        format!("{what} at {}, {}", event.cell.x, event.cell.y)
     }
 
     fn draw(&mut self) {

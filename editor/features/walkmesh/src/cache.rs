@@ -375,6 +375,9 @@ impl CachedMesh {
             fill,
             edges: edges.map(|(color, _)| color),
             is_bold: edges.map(|(_, is_bold)| is_bold),
+            is_rim: Side::of_face(index).map(|side| {
+                style.element == Element::Vertex && self.index.topology().across(side).is_none()
+            }),
             dots,
             is_x_ray: style.x_ray || is_edge_selected == [true; 3],
         }

@@ -37,7 +37,7 @@ pub fn follow_layout(bench: &mut Workbench, tree: &mut Tree) -> bool {
         &Task::Drag(from, to) => [from, to].into_iter().map_while(in_world).collect(),
         task => Vec::from_iter(first_on_screen(tree, &labels_for(bench, progress, task))),
     };
-    if let Task::Control(label) = progress.task() {
+    if let Task::Control(label) | Task::ControlFor(label, ..) = progress.task() {
         tree.scroll_to_label(label);
     }
     let Touring(progress) = bench.state_mut();
@@ -139,7 +139,7 @@ fn glide(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
 /// The labels of the controls that do a task, and then of those that lead to them.
 fn labels_for<'a>(bench: &'a Workbench, progress: &Progress, task: &'a Task) -> Vec<&'a str> {
     let mut labels = Vec::new();
-    if let Task::Button(_, label) | Task::Control(label) = task {
+    if let Task::Button(_, label) | Task::Control(label) | Task::ControlFor(label, ..) = task {
         labels.push(label.as_str());
     }
     let Some(action) = progress.action(bench) else {

@@ -239,6 +239,11 @@ impl Level {
         } else {
             "the largest island"
         };
+        let faces_reached = reached
+            .iter()
+            .filter_map(|&index| self.islands().get(index))
+            .flat_map(|island| &island.faces);
+        let parts_reached = BTreeSet::from_iter(faces_reached.map(|id| id.part));
         let others = self
             .islands()
             .iter()
@@ -252,18 +257,20 @@ impl Level {
             faces.extend(run.iter().map(|id| id.face));
         }
         for (part, (count, faces)) in lost {
+            // A mesh that cannot be entered at all is a room that has yet to be joined, and blocking it would lose its floor.
+            let is_entered = parts_reached.contains(&part);
             let part = &self.parts[part];
             let area: f32 = faces
                 .iter()
                 .map(|&face| crate::area(part.triangle(face)))
                 .sum();
-            let fix = self.block(faces.clone());
+            let fix = is_entered.then(|| self.block(faces.clone()));
             let fault = self.fault(
                 part,
                 "unreachable_island",
                 Selection::Faces(faces),
                 ["", ""],
-                Some(fix),
+                fix,
             );
             let pieces = if count > 1 {
                 format!(", in {count} islands,")
@@ -271,8 +278,13 @@ impl Level {
                 String::new()
             };
             let message = format!(
-                "{area:.1} m² of {}{pieces} cannot be reached from {from}",
-                self.name(part)
+                "{area:.1} m² of {}{pieces} cannot be reached from {from}{}",
+                self.name(part),
+                if is_entered {
+                    ""
+                } else {
+                    ". Join it to the rest, or add a link"
+                }
             );
             faults.extend(
                 fault

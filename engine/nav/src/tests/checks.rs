@@ -99,3 +99,15 @@ fn islands_are_judged_from_the_entry_point_and_strays_are_found() {
         (2, 0)
     );
 }
+
+#[test]
+fn no_fix_blocks_the_whole_of_a_room_that_is_not_joined() {
+    let apart = [at(0.0, 0.0, 0.0), at(9.0, 0.0, 0.0)];
+    let faults = level_of(&rooms(
+        apart.map(|place| (Kind::Walkmesh(grid(2, 2)), place)),
+    ))
+    .faults();
+    assert!(
+        matches!(&faults[..], [only] if only.code == "unreachable_island" && only.fix.is_none())
+    );
+}

@@ -4,8 +4,8 @@ use super::{Group, Layer, Pipeline, Quality, ShadowPass, Surface};
 use crate::{
     gpu::DEPTH_FORMAT,
     vertex_layouts::{
-        CASTERS, DETAIL, EDIT_MESH, FLAT, GRID, LIGHTMAP_UVS, MESH, PATH, POINTS, SLOTS, SPRITE,
-        UNUSED_DETAIL, UNUSED_LIGHTMAP_UVS,
+        CASTERS, DETAIL, EDIT_MESH, FACETS, FLAT, GRID, LIGHTMAP_UVS, MESH, PATH, POINTS, SLOTS,
+        SPRITE, UNUSED_DETAIL, UNUSED_LIGHTMAP_UVS,
     },
 };
 
@@ -158,6 +158,12 @@ impl Layer {
                 buffers: &[Some(EDIT_MESH)],
                 ..geometry
             },
+            Self::RimDots => Recipe {
+                vertex: "rim_dot_vertex",
+                fragment: "rim_dot_fragment",
+                buffers: &[Some(FACETS)],
+                ..geometry
+            },
             Self::Background => Recipe {
                 vertex: "background_vertex",
                 buffers: &[],
@@ -265,7 +271,9 @@ impl Layer {
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),
             Self::EditMeshBatch | Self::Lines | Self::Points => (true, GreaterEqual, 0.0),
-            Self::Sky | Self::Grid | Self::Edges { .. } => (false, GreaterEqual, 0.0),
+            Self::Sky | Self::Grid | Self::Edges { .. } | Self::RimDots => {
+                (false, GreaterEqual, 0.0)
+            }
             Self::Path | Self::GradientPath | Self::PicturePath | Self::Sprite => {
                 (false, GreaterEqual, 0.0625)
             }

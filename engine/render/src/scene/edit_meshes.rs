@@ -21,7 +21,8 @@ struct Vertex {
     position: Vec3,
     fill: [u8; 4],
     edges: [[u8; 4]; 3],
-    /// From the lowest bit: whether each edge is bold, two bits for each dot, and whether it is an X-ray.
+    /// From the lowest bit: whether each edge is bold, two bits for each dot, whether each edge is on the rim,
+    /// and whether it is an X-ray.
     marks: u32,
     slot: u32,
 }
@@ -90,6 +91,14 @@ impl EditMeshes {
             pass.draw(0..3 * batch.facets().len() as u32, 0..1);
             gpu.stats.draw_calls += 1;
         }
+        let held = self.shown[area].iter().map(|slot| &self.held[slot]);
+        for (batch, vertices) in held.filter(|(batch, _)| batch.has_rim_dots()) {
+            pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(Layer::RimDots, quality)));
+            pass.set_vertex_buffer(0, vertices.slice(..));
+            // Each corner of a facet has a square of two triangles.
+            pass.draw(0..18, 0..batch.facets().len() as u32);
+            gpu.stats.draw_calls += 1;
+        }
     }
 }
 
@@ -103,10 +112,12 @@ fn batch_of(item: Option<&Item>) -> Option<&Arc<EditMeshBatch>> {
 fn vertices(facet: &Facet, slot: u32) -> [Vertex; 3] {
     let marks = (0..3)
         .map(|index| {
-            u32::from(facet.is_bold[index]) << index | (facet.dots[index] as u32) << (3 + 2 * index)
+            u32::from(facet.is_bold[index]) << index
+                | (facet.dots[index] as u32) << (3 + 2 * index)
+                | u32::from(facet.is_rim[index]) << (9 + index)
         })
         .sum::<u32>()
-        | u32::from(facet.is_x_ray) << 9;
+        | u32::from(facet.is_x_ray) << 12;
     facet.corners.map(|position| Vertex {
         position,
         fill: facet.fill.0,

@@ -194,7 +194,9 @@ impl Replica {
         }
         let mut visible = Vec::from_iter(areas.iter().map(|area| {
             let mut slots = Vec::new();
-            let frustum = scene.viewpoint.frustum(area.expanded(SPILL_PIXELS));
+            let frustum = scene
+                .viewpoint
+                .frustum(area.expanded(SPILL_PIXELS + scene.render_scene.overhang()));
             scene.render_scene.cull(&frustum, |slot| slots.push(slot));
             slots
         }));

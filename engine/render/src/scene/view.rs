@@ -100,7 +100,7 @@ impl View {
         let is_hurried = is_hurried(gpu, scene, replica.load);
         self.follow_lights(gpu, scene, replica, is_hurried, &mut stale);
         let patches = replica.choose_patches(scene, is_hurried && scene.motion == Motion::Moving);
-        add_boxes(&scene.viewpoint, patches, &mut stale);
+        add_boxes(scene, patches, &mut stale);
         let quality = self.plan(gpu, scene, replica.load, is_hurried, &mut stale);
         gpu.stats.is_unfinished |= scene.motion == Motion::Still && !self.rough.is_empty();
         if stale.is_empty() && pan.is_none() {
@@ -154,7 +154,7 @@ impl View {
         } else if relit.has_new_cascades {
             self.rough.add(whole);
         }
-        add_boxes(&scene.viewpoint, relit.boxes, stale);
+        add_boxes(scene, relit.boxes, stale);
     }
 
     /// Chooses how well to draw what is stale, and adds to that whatever there is time to mend.
@@ -224,7 +224,7 @@ impl View {
             pixels::subtract(whole, whole.translated(pan)).for_each(|strip| stale.add(strip));
         }
         add_boxes(
-            viewpoint,
+            scene,
             changes
                 .iter()
                 .flat_map(|change| [change.before, change.after]),
@@ -353,7 +353,11 @@ fn is_hurried(gpu: &Gpu, scene: &SceneView, load: Option<Load>) -> bool {
 }
 
 /// Adds the pixels in which some boxes of the world show.
-fn add_boxes(viewpoint: &Viewpoint, boxes: impl IntoIterator<Item = Aabb>, stale: &mut Damage) {
+fn add_boxes(scene: &SceneView, boxes: impl IntoIterator<Item = Aabb>, stale: &mut Damage) {
+    let (viewpoint, spill) = (
+        &scene.viewpoint,
+        SPILL_PIXELS + scene.render_scene.overhang(),
+    );
     let whole = viewpoint.rect();
     for bounds in boxes {
         if stale.rects() == [whole] {
@@ -362,7 +366,7 @@ fn add_boxes(viewpoint: &Viewpoint, boxes: impl IntoIterator<Item = Aabb>, stale
         stale.add(
             viewpoint
                 .project_aabb(bounds)
-                .expanded(SPILL_PIXELS)
+                .expanded(spill)
                 .intersection(whole),
         );
     }

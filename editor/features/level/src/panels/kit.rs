@@ -10,7 +10,6 @@ use maquette_workbench::{
     Workbench,
     assets::Assets,
     command::AnyCommand,
-    files::paths::file_name,
     tab::Tab,
     units::counted,
     widgets::controls::{action_button, action_row, labelled},
@@ -31,11 +30,7 @@ pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComman
     }
     ui.section("Kit", |ui| {
         ui.group("source", Style::row().fill_width().gap(2.0), |ui| {
-            Label::new(&kit.folder.as_deref().map_or("Station".to_owned(), |path| {
-                file_name(&path.with_extension(""))
-            }))
-            .fill_width()
-            .show(ui);
+            Label::new(&kit.name).fill_width().show(ui);
             if kit.folder.is_some() {
                 let again = PushButton::icon_only(Icon::RefreshCw, "Read the kit again")
                     .small()

@@ -27,6 +27,7 @@ use crate::rooms::{
 pub struct Kit {
     /// Where the kit was read from, or `None` for the built-in one.
     pub folder: Option<PathBuf>,
+    pub name: String,
     pub pieces: Vec<Arc<Piece>>,
     /// Whether the kit has been read, or is being read.
     pub is_asked_for: bool,
@@ -44,6 +45,7 @@ impl Default for Kit {
     fn default() -> Self {
         Self {
             folder: None,
+            name: name_of(None),
             pieces: Vec::new(),
             is_asked_for: false,
             seed: 1,
@@ -73,10 +75,11 @@ pub fn read_kit(bench: &mut Workbench, path: Option<PathBuf>) {
                 Some(files) => files.and_then(pieces_of),
                 None => read(formats.reader(), folder.as_deref(), progress),
             };
+            let name = name_of(folder.as_deref());
             Box::new(move |bench| match read {
                 Ok((pieces, faults)) => {
                     let kit = bench.state_mut::<Kit>();
-                    (kit.folder, kit.pieces) = (folder, pieces);
+                    (kit.folder, kit.name, kit.pieces) = (folder, name, pieces);
                     for tab in &mut bench.tabs {
                         (tab.state_mut::<RoomModeState>().held)
                             .take_if(|held| matches!(held, Held::Piece(_)));
@@ -131,6 +134,28 @@ pub fn read(
         })),
         None => Ok((pieces, faults)),
     }
+}
+
+/// A kit is called after the pack that it came in, or else after its folder.
+fn name_of(folder: Option<&Path>) -> String {
+    #[derive(serde::Deserialize)]
+    struct Manifest {
+        name: String,
+        kit: PathBuf,
+    }
+
+    let Some(folder) = folder else {
+        return "Station".to_owned();
+    };
+    let of_pack = |pack: &Path| {
+        let text = maquette_scene::read_text(&pack.join("pack.json")).ok()?;
+        let Manifest { name, kit } = serde_json::from_str(&text).ok()?;
+        (pack.join(kit) == folder).then_some(name)
+    };
+    folder
+        .ancestors()
+        .find_map(of_pack)
+        .unwrap_or_else(|| file_name(&folder.with_extension("")))
 }
 
 fn piece(file: Linked<Document>) -> Option<Piece> {

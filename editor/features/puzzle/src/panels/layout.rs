@@ -258,5 +258,13 @@ fn buttons_for(class: &'static Class) -> Vec<EntityButton> {
                 .collect(),
         )
     };
-    field.choices().iter().map(of_choice).collect()
+    let mut buttons = Vec::from_iter(field.choices().iter().map(of_choice));
+    if class.id == "door" {
+        buttons.extend(field.choices().iter().map(|colour| {
+            let fields = [("colour", colour.as_str()), ("lock", "Signal")]
+                .map(|(key, text)| (key.to_owned(), Value::Text(text.to_owned())));
+            button(format!("Door for a Plate ({colour})"), fields.into())
+        }));
+    }
+    buttons
 }

@@ -11,7 +11,7 @@ use maquette_workbench::{
     widgets::controls::{action_row, advice, heading},
 };
 
-use super::puzzle::verdict_ui;
+use super::puzzle::{goal_of, verdict_ui};
 use crate::preview::{
     Play,
     commands::{PlayNextLevel, TakeSteps},
@@ -74,6 +74,9 @@ pub fn play_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, play: &Play, out: &mut
                     .padding_each(12.0, 0.0, 12.0, 12.0)
                     .gap(10.0),
                 |ui| {
+                    if play.is_where_it_began() {
+                        Label::new(goal_of(tab)).wrap().show(ui);
+                    }
                     let counts = [
                         (play.steps(), "step"),
                         (world.fruit_eaten() as usize, "snack"),

@@ -20,8 +20,9 @@ use maquette_workbench::{
 use crate::{
     checks::spawns_in,
     commands::levels::{ChooseDestination, GoToLevel},
+    mode::TileMode,
     preview::solving::{Finding, current_verdict},
-    state::active_level,
+    state::{active_level, entities_of},
 };
 
 pub fn rules_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
@@ -78,6 +79,39 @@ pub fn rules_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
                 .for_each(|on| put(GRAB_FIELD, (!on).then_some(Value::Bool(false))));
         });
     });
+}
+
+/// Says what wins the level that is being worked on.
+pub fn goal_of(tab: &Tab) -> &'static str {
+    let top = active_level(tab);
+    let Goal::Group(goal) = options_of(&tab.graph()[top].node).goal else {
+        return "To win, reach the stairs.";
+    };
+    let mut pieces = entities_of(tab, top)
+        .into_iter()
+        .filter_map(|placed| piece_of(&placed.node));
+    match pieces.any(|piece| {
+        piece
+            == PieceKind::Plate {
+                heavy: false,
+                group: goal,
+            }
+    }) {
+        true => "To win, hold down all the goal's plates at once.",
+        false => "To win, push a heavy box onto each heavy plate.",
+    }
+}
+
+/// Tells a kiosk's visitors, who have no manual, what the pieces are for.
+pub fn how_to_play_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, _: &mut Vec<AnyCommand>) {
+    if bench.profile().is_some() && tab.tooling.mode.is::<TileMode>() {
+        let doors = "Keys open doors with keyholes, and plates open doors with bars, each of its own colour.";
+        ui.section("How to play", |ui| {
+            Label::new(&format!("{} {doors}", goal_of(tab)))
+                .wrap()
+                .show(ui);
+        });
+    }
 }
 
 /// Shows buttons that choose where the selected stairs lead.

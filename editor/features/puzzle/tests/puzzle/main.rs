@@ -157,7 +157,7 @@ fn the_test_level_is_built_from_nothing_and_played_to_the_stairs() {
             .join(" "),
         grid
     );
-    assert!(app.shows("WaterFilled: Heavy Box") && app.shows("Unlocked: Door at 6, 8"));
+    assert!(app.shows("Heavy Box filled the water") && app.shows("Door was unlocked at 6, 8"));
     app.keys("Right");
     assert_eq!(app.world().unwrap().player_cell(), IVec2::new(2, 1));
     assert!(app.shows("Cellar"));

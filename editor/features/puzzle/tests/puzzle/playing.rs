@@ -119,7 +119,7 @@ fn buttons_step_undo_and_restart_and_no_key_edits() {
     app.keys("Delete H Z");
     assert_eq!(player(&app), [1, 1]);
     app.click("Grab or put down");
-    assert!(app.shows("2  Blocked at"));
+    assert!(app.shows("2  The way is blocked at"));
     app.keys("R");
     assert!(player(&app) == [0, 1] && !app.shows("Blocked"));
 
@@ -145,6 +145,10 @@ fn the_sample_is_solved_shown_and_followed_down_its_stairs_and_back() {
 
     app.keys("Z Left");
     assert!(app.shows("Cellar") && player(&app) == [2, 1]);
+    assert!(
+        app.shows("Took Stairs"),
+        "the stairs' event can still be read below them"
+    );
     app.keys("Z");
     assert_eq!(player(&app), [3, 5]);
     app.keys("Esc");
@@ -235,4 +239,15 @@ fn a_puzzle_keeps_its_pieces_in_their_cells_and_plays_at_another_cell_size() {
     assert!(app.shows("No problems"));
     app.command("puzzle.solve");
     assert!(app.shows("Solvable in"));
+}
+
+#[test]
+fn stairs_to_a_level_that_is_missing_name_it() {
+    let mut app = Harness::puzzle();
+    app.place("Player", &[[0, 1]]);
+    app.place("Stairs (Up)", &[[1, 1]]);
+    app.run("edit.set_field", r#"("level", Text("attic"))"#)
+        .unwrap();
+    app.keys("F5 Right");
+    assert!(app.shows("stairs lead nowhere: “attic” is neither a level here nor a file"));
 }

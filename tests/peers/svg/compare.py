@@ -11,6 +11,7 @@ drawings on which the two other programs disagree.
 """
 
 import argparse
+import os
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -116,6 +117,8 @@ def main() -> None:
     )
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
+    # rsvg-convert takes `systemLanguage` from the locale, and the others assume English.
+    os.environ["LANGUAGE"] = "en"
     fallback = subprocess.check_output(
         ["fc-match", "-f", "%{family[0]}", "sans-serif"], text=True
     )

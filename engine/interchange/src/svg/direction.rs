@@ -16,7 +16,7 @@ pub fn spelled_out(xml: &Document) -> Option<String> {
     for span in xml
         .descendants()
         .filter(is_span)
-        .filter(|&it| inherited(it, "direction") == Some("rtl"))
+        .filter(|&it| runs_leftwards(it))
     {
         let anchor = match inherited(span, "text-anchor") {
             Some("middle") => "middle",
@@ -50,6 +50,12 @@ pub fn spelled_out(xml: &Document) -> Option<String> {
         done = end;
     }
     (done > 0).then(|| spelled + &text[done..])
+}
+
+fn runs_leftwards(span: Node) -> bool {
+    let is_vertical = inherited(span, "writing-mode")
+        .is_some_and(|it| it.starts_with("tb") || it.starts_with("vertical"));
+    inherited(span, "direction") == Some("rtl") && !is_vertical
 }
 
 fn inherited<'a>(element: Node<'a, '_>, property: &str) -> Option<&'a str> {

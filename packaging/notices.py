@@ -48,7 +48,7 @@ def is_allowed(expression: str) -> bool:
 
 
 def shipped_crates() -> list[Any]:
-    command = ["cargo", "metadata", "--locked", "--format-version", "1"]
+    command = ["cargo", "metadata", "--locked", "--all-features", "--format-version=1"]
     metadata = json.loads(subprocess.check_output(command, cwd=ROOT))
     nodes = {node["id"]: node for node in metadata["resolve"]["nodes"]}
     reached, pending = set(), [metadata["resolve"]["root"]]

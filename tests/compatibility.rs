@@ -14,8 +14,11 @@ use crate::{
     settings::started,
 };
 
-/// A script waits for each bake to end, and the rest need an installation of the game.
-const UNSCRIPTABLE: [&str; 7] = [
+/// Speech and assistants need a window, a script waits for each bake to end, and the rest need an
+/// installation of the game.
+const UNSCRIPTABLE: [&str; 9] = [
+    "sentence.speak",
+    "assistant.allow",
     "light.stop",
     "kotor.launch",
     "kotor.install_patch",

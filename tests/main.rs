@@ -2,6 +2,7 @@
 
 mod accessibility;
 mod arrange;
+mod asking;
 mod baking;
 mod cameras;
 mod command_line;

@@ -31,9 +31,11 @@ jobs:
         with:
           python-version: "3.12"
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y libasound2-dev
       - name: Build
         run: |
-          cargo install --locked --path . --root dist --no-track
+          cargo install --locked --features full --path . --root dist --no-track
           dist/bin/maquette check sample:outpost
           python packaging/notices.py > dist/THIRD-PARTY-NOTICES
           cp -r README.md LICENSE-* docs dist

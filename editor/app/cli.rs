@@ -105,6 +105,16 @@ pub enum Command {
         /// A file to open first
         file: Option<PathBuf>,
     },
+    /// Do what a sentence says to a level, and write the result
+    Ask(crate::ask::AskOptions),
+    /// Serve an AI assistant by the Model Context Protocol, on standard input and output
+    Mcp {
+        /// A document to open, or a folder to start a new level in. The assistant is kept to its project
+        file: Option<PathBuf>,
+        /// Work in the open window that allows an assistant
+        #[arg(long, conflicts_with = "file")]
+        attach: bool,
+    },
     /// Play moves in a puzzle, and list what happens
     Play {
         #[command(flatten)]

@@ -25,6 +25,7 @@ pub fn registry() -> &'static Registry {
         maquette_feature_animate::register(&mut registry);
         maquette_feature_kotor::register(&mut registry);
         maquette_feature_packs::register(&mut registry);
+        maquette_feature_assistant::register(&mut registry);
         manual::register(&mut registry);
         registry
     });

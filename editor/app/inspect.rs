@@ -2,58 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use maquette_scene::{Drawable, Graph, Kind, Resource};
-use maquette_terrain::{HeightField, Setup, SplineKind};
-use maquette_workbench::{check::Severity, checks::review::check_document, formats::Formats};
+use maquette_workbench::{
+    check::Severity,
+    checks::review::check_document,
+    formats::Formats,
+    info::{Bounds, Info, TerrainInfo, Walkmeshes},
+};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::{
     convert::{read, read_and_warn},
     outcome::{Answer, Outcome, print},
-    walkmeshes::Walkmeshes,
 };
-
-/// What `maquette info` prints. The keys are fixed for scripts, so kinds of node that a document
-/// lacks are there as zeros.
-#[derive(Default, Serialize)]
-struct Info {
-    name: String,
-    workspace: &'static str,
-    nodes: usize,
-    shapes: usize,
-    meshes: usize,
-    triangles: usize,
-    materials: usize,
-    joints: usize,
-    anchors: usize,
-    tiles: usize,
-    entities: usize,
-    rooms: usize,
-    terrains: Vec<TerrainInfo>,
-    /// The box around all that is visible, in metres.
-    bounds: Option<Bounds>,
-    walkmesh: Walkmeshes,
-}
-
-#[derive(Serialize)]
-struct TerrainInfo {
-    name: String,
-    /// How many heights it has each way.
-    heights: [i32; 2],
-    /// In metres, as is the level of its water.
-    size: [f32; 2],
-    materials: usize,
-    roads: usize,
-    rivers: usize,
-    water: Option<f32>,
-}
-
-#[derive(Serialize)]
-struct Bounds {
-    min: [f32; 3],
-    max: [f32; 3],
-}
 
 #[derive(Serialize)]
 struct Finding {
@@ -65,42 +26,7 @@ struct Finding {
 }
 
 pub fn info(formats: &Formats, path: &Path, as_json: bool) -> Outcome {
-    let document = read_and_warn(formats, path)?;
-    let graph = Graph::new(&document);
-    let bounds = graph.bounds();
-    let mut info = Info {
-        name: document.root().name.clone(),
-        workspace: document.workspace().name(),
-        materials: document
-            .resources()
-            .filter(|(_, found)| matches!(found, Resource::Material(_)))
-            .count(),
-        bounds: (!bounds.is_empty()).then(|| Bounds {
-            min: bounds.min.into(),
-            max: bounds.max.into(),
-        }),
-        rooms: document.rooms().len(),
-        walkmesh: Walkmeshes::of(&graph, document.surfaces()),
-        ..Info::default()
-    };
-    for (_, placed) in graph.iter() {
-        info.nodes += 1;
-        match (&placed.node.kind, &placed.drawable) {
-            (Kind::Shape(_), _) => info.shapes += 1,
-            (Kind::Anchor(_), _) => info.anchors += 1,
-            (Kind::Joint(_), _) => info.joints += 1,
-            (Kind::Tiles(layer), _) => info.tiles += layer.count(),
-            (Kind::Entity(_), _) => info.entities += 1,
-            (Kind::Terrain(terrain), _) => info
-                .terrains
-                .push(TerrainInfo::of(&placed.node.name, &terrain.field)),
-            (Kind::Mesh(_), Some(Drawable::Mesh { mesh, .. })) => {
-                info.meshes += 1;
-                info.triangles += mesh.triangles().len();
-            }
-            _ => {}
-        }
-    }
+    let info = Info::of(&read_and_warn(formats, path)?);
     if as_json {
         print(serde_json::to_string_pretty(&info)?)
     } else {
@@ -182,30 +108,6 @@ pub fn check(formats: &Formats, paths: &[PathBuf], as_json: bool) -> Outcome {
             Answer::Yes
         },
     )
-}
-
-impl TerrainInfo {
-    fn of(name: &str, field: &HeightField) -> Self {
-        let Setup {
-            layers,
-            splines,
-            water,
-            ..
-        } = field.setup();
-        let roads = splines
-            .iter()
-            .filter(|spline| spline.kind == SplineKind::Road)
-            .count();
-        Self {
-            name: name.to_owned(),
-            heights: field.area().end.into(),
-            size: field.extent().into(),
-            materials: layers.len(),
-            roads,
-            rivers: splines.len() - roads,
-            water: *water,
-        }
-    }
 }
 
 fn print_info(info: &Info) {

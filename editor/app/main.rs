@@ -5,6 +5,7 @@
 
 #![warn(clippy::print_stderr, clippy::print_stdout)]
 
+mod ask;
 mod bake;
 mod bench;
 mod cli;
@@ -14,6 +15,7 @@ mod convert;
 mod features;
 mod inspect;
 mod kotor;
+mod mcp;
 mod outcome;
 mod output;
 mod packs;
@@ -93,6 +95,8 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Run { script, file }) => {
             script::run(formats, theme, &script, file.as_deref(), cli.output)
         }
+        Some(Command::Ask(options)) => ask::run(formats, &options, cli.output),
+        Some(Command::Mcp { file, attach }) => mcp::run(formats, theme, file.as_deref(), attach),
         Some(Command::Play { level, moves }) => {
             puzzle::play(formats, &level.file, level.level, &moves, level.json)
         }

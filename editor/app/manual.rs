@@ -43,6 +43,8 @@ pub fn register(registry: &mut Registry) {
         page!("levels", |_| true),
         page!("arranging"),
         page!("objects"),
+        page!("sentences"),
+        page!("assistants"),
         page!("classes"),
         page!("materials"),
         page!("prefabs"),

@@ -24,11 +24,15 @@ pub fn write_png(outputs: Outputs, bitmap: &Bitmap) -> Result<(), FileError> {
             "pictures are written as PNG, so the name must end in .png",
         ));
     }
+    let bytes = encode_png(bitmap).map_err(|error| FileError::new(path, error))?;
+    outputs.write(&bytes)
+}
+
+pub fn encode_png(bitmap: &Bitmap) -> image::ImageResult<Vec<u8>> {
     let (size, mut bytes) = (bitmap.size(), Cursor::new(Vec::new()));
     let (color, format) = (image::ColorType::Rgba8, image::ImageFormat::Png);
-    image::write_buffer_with_format(&mut bytes, bitmap.rgba(), size.x, size.y, color, format)
-        .map_err(|error| FileError::new(path, error))?;
-    outputs.write(bytes.get_ref())
+    image::write_buffer_with_format(&mut bytes, bitmap.rgba(), size.x, size.y, color, format)?;
+    Ok(bytes.into_inner())
 }
 
 /// How many pixels differ between two pictures of one size, and a picture with those in red over a

@@ -28,7 +28,7 @@ use crate::{
     convert::read_and_warn,
     outcome::{Answer, Outcome, say},
     output::OutputOptions,
-    picture::{FAINT, MARK, difference, write_png},
+    picture::{FAINT, MARK, difference, encode_png, write_png},
 };
 
 /// How much of the picture the scene takes up.
@@ -250,11 +250,11 @@ fn camera_for(document: &Document, graph: &Graph, hull: Vec<Vec3>, size: Vec2) -
 /// meanwhile.
 ///
 /// [`ScreenshotRenderer`]: maquette_workbench::files::screenshot::ScreenshotRenderer
-pub fn render_screenshot(scene: SceneView, outputs: Outputs) -> Result<(), String> {
-    let take = || -> Outcome<()> {
+pub fn render_screenshot(scene: SceneView) -> Result<Vec<u8>, String> {
+    let take = || -> Outcome<Vec<u8>> {
         let mut renderer = Renderer::headless()?;
         draw_scene(&mut renderer, scene)?;
-        Ok(write_png(outputs, &renderer.read_pixels()?)?)
+        Ok(encode_png(&renderer.read_pixels()?)?)
     };
     take().map_err(|error| error.to_string())
 }

@@ -5,11 +5,14 @@ use std::path::Path;
 use glam::Vec3;
 use maquette_feature_walkmesh::edits::replace_all;
 use maquette_interchange::Format;
-use maquette_nav::{GenerateError, Level, Place, Settings, area, generate};
+use maquette_nav::{GenerateError, Level, Place, Settings, generate};
 use maquette_scene::{
     Document, FileError, Graph, History, Ids, Outputs, Progress, Surfaces, Workspace,
 };
-use maquette_workbench::formats::{Embeds, Formats};
+use maquette_workbench::{
+    formats::{Embeds, Formats},
+    info::Walkmeshes,
+};
 use serde::Serialize;
 
 use crate::{
@@ -22,42 +25,11 @@ use crate::{
 /// How far an end of a path may be from the walkmesh and still be reached, in metres.
 const REACH: f32 = 3.0;
 
-#[derive(Default, Serialize)]
-pub struct Walkmeshes {
-    pub faces: usize,
-    pub walkable: usize,
-    /// The area of the walkable faces, in square metres.
-    pub area: f32,
-    pub islands: usize,
-}
-
 /// A path as it is printed. With no path, there is no length and there are no points.
 #[derive(Default, Serialize)]
 struct Route {
     length: Option<f32>,
     points: Vec<[f32; 3]>,
-}
-
-impl Walkmeshes {
-    pub fn of(graph: &Graph, surfaces: &Surfaces) -> Self {
-        let level = Level::new(graph, surfaces);
-        let (mut total, mut sum) = (Self::default(), 0.0);
-        for part in level.parts() {
-            total.faces += part.mesh.face_count() as usize;
-            for (index, _) in (0..)
-                .zip(part.mesh.faces())
-                .filter(|(_, face)| surfaces.is_walkable(face.material))
-            {
-                total.walkable += 1;
-                sum += f64::from(area(part.triangle(index)));
-            }
-        }
-        Self {
-            area: sum as f32,
-            islands: level.islands().len(),
-            ..total
-        }
-    }
 }
 
 pub fn run(formats: &Formats, command: WalkmeshCommand, options: OutputOptions) -> Outcome {

@@ -223,8 +223,12 @@ impl Editor {
 
     /// Runs a command by its name in the registry. `argument` is RON, or empty if it takes none.
     pub fn run(&mut self, name: &str, argument: &str) -> CommandResult {
-        let command = (self.bench.registry).command_named(name, argument)?;
-        let result = self.bench.run_for_user(command);
+        self.perform(self.bench.registry.command_named(name, argument)?)
+    }
+
+    /// Runs a command as if the user had asked for it.
+    pub fn perform(&mut self, command: impl Into<AnyCommand>) -> CommandResult {
+        let result = self.bench.run_for_user(command.into());
         self.build();
         result
     }

@@ -19,6 +19,9 @@ pub type Wake = Arc<dyn Fn() + Send + Sync>;
 /// A job's result: a closure that applies it to a `W`, which is the workbench.
 pub type Outcome<W> = Box<dyn FnOnce(&mut W) + Send>;
 
+/// Applies a job's result, and does whatever its [adopter](Jobs::adopt_since) wants around that.
+pub type Adopter<W> = fn(&mut W, Outcome<W>);
+
 /// What a job does on its own thread.
 type Work<W> = Box<dyn FnOnce(&Progress) -> Outcome<W> + Send>;
 
@@ -47,6 +50,7 @@ pub struct Job<W> {
     id: JobId,
     kind: JobKind,
     outcome: mpsc::Receiver<Outcome<W>>,
+    adopter: Option<Adopter<W>>,
 }
 
 /// The queue that a job is in. Where several results are ready, those of earlier kinds are taken
@@ -62,6 +66,16 @@ enum JobKind {
 impl<W> Job<W> {
     pub fn can_cancel(&self) -> bool {
         matches!(self.kind, JobKind::Read | JobKind::Aside)
+    }
+
+    fn adopted(self, outcome: Outcome<W>) -> Outcome<W>
+    where
+        W: 'static,
+    {
+        match self.adopter {
+            Some(adopter) => Box::new(move |bench| adopter(bench, outcome)),
+            None => outcome,
+        }
     }
 }
 
@@ -139,6 +153,23 @@ impl<W: 'static> Jobs<W> {
         }
     }
 
+    /// The id of the latest job to have been started.
+    pub fn latest(&self) -> JobId {
+        JobId(self.started)
+    }
+
+    /// Has a function apply the results of the jobs that were started after one. Whoever ran a command
+    /// can thus follow all the work that comes of it.
+    pub fn adopt_since(&mut self, latest: JobId, adopter: Adopter<W>) {
+        for job in self.running.iter_mut().filter(|job| job.id.0 > latest.0) {
+            job.adopter = Some(adopter);
+        }
+    }
+
+    pub fn has_adopted(&self) -> bool {
+        self.running.iter().any(|job| job.adopter.is_some())
+    }
+
     /// The job to show in the status bar.
     pub fn foremost(&self) -> Option<&Job<W>> {
         let titled = self.running.iter().filter(|job| !job.title.is_empty());
@@ -198,14 +229,15 @@ impl<W: 'static> Jobs<W> {
             let mut asked = jobs.filter(|(_, job)| job.kind == kind).take(most_asked);
             asked.find_map(|(index, job)| Some((index, job.outcome.try_recv().ok()?)))
         })?;
-        self.running.remove(index);
-        Some(outcome)
+        Some(self.running.remove(index).adopted(outcome))
     }
 
     /// Waits for the next result, or returns `None` once there are no jobs.
     pub fn wait(&mut self) -> Option<Outcome<W>> {
         let index = (0..self.running.len()).min_by_key(|&index| self.running[index].kind)?;
-        self.running.remove(index).outcome.recv().ok()
+        let job = self.running.remove(index);
+        let outcome = job.outcome.recv().ok()?;
+        Some(job.adopted(outcome))
     }
 
     fn spawn(&mut self, kind: JobKind, title: String, started: Duration, work: Work<W>) -> JobId {
@@ -236,6 +268,7 @@ impl<W: 'static> Jobs<W> {
             id,
             kind,
             outcome,
+            adopter: None,
         });
         id
     }

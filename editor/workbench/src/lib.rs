@@ -13,6 +13,7 @@
 )]
 
 pub mod assets;
+pub mod blueprints;
 pub mod check;
 pub mod checks;
 pub mod command;
@@ -32,6 +33,8 @@ pub mod formats;
 pub mod games;
 pub mod ground;
 pub mod hooks;
+pub mod info;
+pub mod interpreter;
 pub mod jobs;
 pub mod keys;
 pub mod kiosk;
@@ -51,6 +54,7 @@ pub mod registry;
 mod remembered;
 pub mod samples;
 pub mod scene_sync;
+mod schema;
 pub mod settings;
 mod standard;
 pub mod states;

@@ -18,6 +18,7 @@ use crate::{
     command::{AnyCommand, Command},
     error::CommandError,
     keys::Shortcut,
+    schema::schema_of,
     settings::Settings,
     tab::Tab,
     workbench::Workbench,
@@ -61,6 +62,12 @@ pub struct Scripted {
     pub info: ScriptInfo,
     read: fn(&str) -> ron::Result<AnyCommand>,
     write: fn(&AnyCommand) -> Option<String>,
+    /// Makes the command that has an argument, which is in JSON.
+    pub read_json: fn(&serde_json::Value) -> serde_json::Result<AnyCommand>,
+    /// A command's argument in JSON, if the command is of this type.
+    pub write_json: fn(&AnyCommand) -> Option<String>,
+    /// The JSON Schema of the argument.
+    pub schema: fn() -> serde_json::Value,
 }
 
 /// An item of a menu that has no name and no keys, since it is not always there.
@@ -181,6 +188,9 @@ impl Scripted {
             info: T::SCRIPT?,
             read: |argument| Ok(script_syntax().from_str::<T>(argument)?.into()),
             write: |command| script_syntax().to_string(command.downcast::<T>()?).ok(),
+            read_json: |argument| Ok(T::deserialize(argument)?.into()),
+            write_json: |command| serde_json::to_string(command.downcast::<T>()?).ok(),
+            schema: schema_of::<T>,
         })
     }
 

@@ -44,6 +44,8 @@ pub enum Region {
     /// Above the viewport, or the [`MainView`] that is in its place.
     AboveViewport,
     UnderViewport,
+    /// Floating over the foot of the viewport.
+    OverViewport,
     /// In the menu that a right click on the selection opens.
     SelectionMenu,
     AboveHierarchy,

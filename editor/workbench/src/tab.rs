@@ -48,6 +48,8 @@ pub struct Tab {
     pub outline: Outline,
     /// The preview that the viewport shows in place of the document, if any.
     pub preview: Option<Box<dyn Preview>>,
+    /// Who is making the edits, while that is not the user. It goes before the title of each step.
+    pub author: Option<&'static str>,
     states: States,
     history: History,
     steps: Steps,
@@ -90,6 +92,7 @@ impl Tab {
             panes: Panes::new(camera),
             outline: Outline::new(&graph),
             preview: None,
+            author: None,
             states: States::new(registry.all::<TabState>().iter().map(|state| state.0)),
             history,
             steps: Steps::default(),

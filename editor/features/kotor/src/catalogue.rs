@@ -7,11 +7,12 @@ use std::{
 
 use maquette_draw::Icon;
 use maquette_feature_level::rooms::generating::ChooseKit;
-use maquette_kotor::{Category, Index, Installation, formats::ResType};
+use maquette_kotor::{Category, Index, Installation, formats::ResType, place_blueprint};
 use maquette_ui::{MenuItem, Style, Ui};
 use maquette_workbench::{
     Workbench,
     assets::listing::{Asset, AssetKind},
+    blueprints::Blueprint,
     command::{AnyCommand, Command, Recording},
     commands::{modes::EnterMode, steps::Sequence},
     error::CommandResult,
@@ -199,4 +200,22 @@ impl Catalogue for GameCatalogue {
             );
         }
     }
+}
+
+/// The blueprints that a tab's module holds.
+pub fn blueprints_of(tab: &Tab) -> Vec<Blueprint> {
+    let Some(library) = &tab.state::<ModuleState>().library else {
+        return Vec::new();
+    };
+    let library = Arc::new(library.refreshed(tab.document()));
+    let mut names = library.names();
+    names.retain(|name| ResType::BLUEPRINTS.contains(&name.kind()));
+    let blueprints = names.into_iter().map(|name| {
+        let library = library.clone();
+        Blueprint {
+            name: name.stem().to_owned(),
+            place: Arc::new(move |tx| place_blueprint(tx, &library, &name, glam::Vec3::ZERO)),
+        }
+    });
+    blueprints.collect()
 }

@@ -22,7 +22,9 @@ mod state;
 
 use maquette_feature_level::rooms::LostRoomName;
 use maquette_kotor::{index_of_absent, is_kotor};
-use maquette_workbench::{files::placing::Placer, games::TargetGame, registry::Registry};
+use maquette_workbench::{
+    blueprints::BlueprintSource, files::placing::Placer, games::TargetGame, registry::Registry,
+};
 
 pub use self::{formats::KotorFormat, settings::KotorSettings};
 use crate::{
@@ -53,6 +55,7 @@ pub fn register(registry: &mut Registry) {
         takes: is_blueprint_link,
         place: place_link,
     });
+    registry.add::<BlueprintSource>(catalogue::blueprints_of);
     registry.view_state::<FoundGames>();
     registry.private_fields(PRIVATE_PREFIX);
     registry.add(TargetGame {

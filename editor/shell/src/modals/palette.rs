@@ -8,6 +8,7 @@ use maquette_workbench::{
     Workbench,
     command::{AnyCommand, Command},
     error::{CommandResult, Reason},
+    interpreter::{Interpreter, Reading},
     menus::{Action, NamedCommand},
     modal::{Ending, Modal},
     widgets::modal::step_cursor,
@@ -60,9 +61,61 @@ struct Candidate {
     action: Option<&'static Action>,
 }
 
+impl Candidate {
+    /// The row for a sentence, unless that is unclear.
+    fn of_sentence(query: &str, reading: &Reading) -> Option<Self> {
+        let title = reading
+            .meaning
+            .clone()
+            .unwrap_or(Ok(query.to_owned()))
+            .ok()?;
+        Some(Self {
+            menu: "Sentence",
+            title: title.into(),
+            icon: Some(Icon::Sparkles),
+            command: reading.command.clone(),
+            action: None,
+        })
+    }
+}
+
 impl Palette {
+    /// The rows to list, and what is unclear about the query if it seems meant as a sentence.
+    fn rows(
+        &self,
+        bench: &Workbench,
+        out: &mut Vec<AnyCommand>,
+    ) -> (Vec<Candidate>, Option<String>) {
+        let (closeness, mut rows): (Vec<_>, Vec<_>) = self.matches(bench).into_iter().unzip();
+        let (query, mut interpreters) = (
+            self.query.trim(),
+            bench.registry.all::<Interpreter>().iter(),
+        );
+        let Some(reading) =
+            interpreters.find_map(|interpreter| (interpreter.read)(bench, query, out))
+        else {
+            return (rows, None);
+        };
+        // The order must not depend on the meaning, which may arrive just before Enter is pressed.
+        let leads = closeness
+            .first()
+            .is_none_or(|&best| reading.is_worded && best >= Match::Anywhere);
+        let sentence = Candidate::of_sentence(query, &reading);
+        if leads {
+            // Enter on a sentence that is unclear must not run a command that it only resembles.
+            rows =
+                sentence.map_or_else(Vec::new, |first| [first].into_iter().chain(rows).collect());
+        } else {
+            rows.extend(sentence.filter(|_| reading.meaning.is_some()));
+        }
+        (
+            rows,
+            reading.meaning.and_then(Result::err).filter(|_| leads),
+        )
+    }
+
     /// The commands that match, best first. Of equally good ones, those that can run now come first.
-    fn matches(&self, bench: &Workbench) -> Vec<Candidate> {
+    fn matches(&self, bench: &Workbench) -> Vec<(Match, Candidate)> {
         let query = self.query.trim().to_lowercase();
         let actions = bench
             .registry
@@ -103,26 +156,39 @@ impl Palette {
         {
             scored.retain(|&((closeness, _), _)| closeness < Match::Letters);
         }
-        scored.into_iter().map(|(_, found)| found).collect()
+        scored
+            .into_iter()
+            .map(|((closeness, _), found)| (closeness, found))
+            .collect()
     }
 }
 
 impl Modal for Palette {
-    fn show(&mut self, ui: &mut Ui, bench: &Workbench, _: &mut Vec<AnyCommand>) -> Option<Ending> {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        bench: &Workbench,
+        out: &mut Vec<AnyCommand>,
+    ) -> Option<Ending> {
+        let mut interpreters = bench.registry.all::<Interpreter>().iter();
+        let prompt = interpreters.find_map(|interpreter| (interpreter.prompt)(bench));
         let theme = ui.theme();
         let mut chosen = None;
         let dismissed = ModalWindow::palette("Command palette").show(ui, |ui| {
             let field = TextField::new("Command", &self.query)
-                .placeholder("Type a command")
+                .placeholder(prompt.unwrap_or("Type a command"))
                 .icon(Icon::Search);
             let typed = field.autofocus().navigates().show(ui);
             if let Some(query) = typed.changed {
                 (self.query, self.cursor) = (query, 0);
             }
-            let found = self.matches(bench);
+            let (found, unclear) = self.rows(bench, out);
             self.cursor = step_cursor(self.cursor, typed.key, found.len());
             if found.is_empty() {
-                Label::new("No command matches.").muted().show(ui);
+                Label::new(unclear.as_deref().unwrap_or("No command matches."))
+                    .muted()
+                    .wrap()
+                    .show(ui);
             }
             let row_height = theme.button_height() + 2.0;
             let style = Style::column()

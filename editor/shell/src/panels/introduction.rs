@@ -1,8 +1,9 @@
 //! A few words on each mode, until the user has dismissed them.
 
-use maquette_ui::{Label, PushButton, Style, Ui};
+use maquette_ui::{PushButton, Ui};
 use maquette_workbench::{
     Workbench, command::AnyCommand, commands::settings::ChangeSettings, mode::ModeInfo, tab::Tab,
+    widgets::controls::card_ui,
 };
 
 /// Shows the introduction to the tab's mode if it is due, and returns whether it was.
@@ -32,25 +33,4 @@ pub fn introduction_ui(
         }
     });
     true
-}
-
-/// Shows a card at the foot of the viewport, with words and then buttons.
-pub fn card_ui(ui: &mut Ui, title: &str, text: &str, buttons: impl FnOnce(&mut Ui)) {
-    let theme = ui.theme();
-    let card = Style::row()
-        .max_width(theme.fonts.body * 48.0)
-        .padding(14.0, 10.0)
-        .gap(14.0)
-        .radius(theme.sizes.radius + 2.0)
-        .background(theme.colors.inspector_background)
-        .border(theme.colors.border);
-    ui.group("margin", Style::row().padding(12.0, 12.0), |ui| {
-        ui.group("card", card, |ui| {
-            ui.column("words", |ui| {
-                Label::new(title).strong().wrap().show(ui);
-                Label::new(text).muted().wrap().show(ui);
-            });
-            ui.group("buttons", Style::row().rigid().gap(4.0), buttons);
-        })
-    });
 }

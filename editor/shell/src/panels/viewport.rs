@@ -10,6 +10,7 @@ use maquette_workbench::{
     command::AnyCommand,
     commands::panes::{ActivatePane, VIEWPORT_MENU},
     modes::arrange::ArrangeMode,
+    panels::{Region, sections_ui},
     panes::{Arrangement, PANE_VIEWS},
     tab::Tab,
     widgets::{
@@ -38,6 +39,7 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyC
             Style::column().fill().align(Align::Centre, Align::End),
             |ui| {
                 ui.toast_room();
+                sections_ui(ui, Region::OverViewport, bench, tab, out);
                 guidance_ui(ui, bench, tab, out);
             },
         );

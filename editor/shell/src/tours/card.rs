@@ -8,11 +8,10 @@ use maquette_workbench::{
     Workbench,
     command::AnyCommand,
     tour::{Task, Tour},
-    widgets::controls::buttons,
+    widgets::controls::{buttons, card_ui},
 };
 
 use super::{Beat, Guide, current};
-use crate::panels::introduction::card_ui;
 
 /// Shows the step that the tour is at, and returns whether one is being taken.
 pub fn tour_card_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) -> bool {

@@ -62,7 +62,7 @@ impl Asset {
 }
 
 impl AssetKind {
-    fn of_file(formats: &Formats, path: &Path) -> Option<Self> {
+    pub fn of_file(formats: &Formats, path: &Path) -> Option<Self> {
         if is_picture(path) {
             return Some(Self::Picture);
         }
@@ -97,28 +97,8 @@ pub fn list(
     others: &[PathBuf],
     own: &[Class],
 ) -> (Vec<Asset>, bool) {
-    let (mut assets, mut visited) = (Vec::new(), 0);
-    let mut pending = VecDeque::from([(folder.to_owned(), 0)]);
-    while let Some((inner, depth)) = pending.pop_front().filter(|_| visited < MOST_VISITED) {
-        let entries = fs::read_dir(&inner)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .take(MOST_VISITED - visited);
-        let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
-        visited += paths.len();
-        paths.sort_by_cached_key(|path| file_name(path).to_lowercase());
-        for path in paths
-            .into_iter()
-            .filter(|path| !file_name(path).starts_with('.'))
-        {
-            if !path.is_dir() {
-                assets.extend(file(formats, &path, folder));
-            } else if depth < DEEPEST {
-                pending.push_back((path, depth + 1));
-            }
-        }
-    }
+    let (paths, is_cut_short) = files_under(folder);
+    let mut assets = Vec::from_iter(paths.iter().filter_map(|path| file(formats, path, folder)));
     assets.extend(samples::paths().filter_map(sample));
     assets.extend(
         own.iter()
@@ -157,7 +137,34 @@ pub fn list(
             }));
         }
     }
-    (assets, visited >= MOST_VISITED)
+    (assets, is_cut_short)
+}
+
+/// The files in and under a folder, nearest first, and whether there were too many to list in full.
+pub fn files_under(folder: &Path) -> (Vec<PathBuf>, bool) {
+    let (mut files, mut visited) = (Vec::new(), 0);
+    let mut pending = VecDeque::from([(folder.to_owned(), 0)]);
+    while let Some((inner, depth)) = pending.pop_front().filter(|_| visited < MOST_VISITED) {
+        let entries = fs::read_dir(&inner)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .take(MOST_VISITED - visited);
+        let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
+        visited += paths.len();
+        paths.sort_by_cached_key(|path| file_name(path).to_lowercase());
+        for path in paths
+            .into_iter()
+            .filter(|path| !file_name(path).starts_with('.'))
+        {
+            if !path.is_dir() {
+                files.push(path);
+            } else if depth < DEEPEST {
+                pending.push_back((path, depth + 1));
+            }
+        }
+    }
+    (files, visited >= MOST_VISITED)
 }
 
 fn file(formats: &Formats, path: &Path, folder: &Path) -> Option<Asset> {

@@ -249,7 +249,7 @@ pub fn selected_paths(tab: &Tab) -> Vec<String> {
 }
 
 /// The path of every node, such as `Trees/Oak`. The second sibling with that name is `Trees/Oak[2]`.
-fn node_paths(graph: &Graph) -> HashMap<Slot, String> {
+pub fn node_paths(graph: &Graph) -> HashMap<Slot, String> {
     let (mut paths, mut pending) = (HashMap::new(), vec![(Slot::ROOT, String::new())]);
     while let Some((parent, above)) = pending.pop() {
         let mut seen = HashMap::new();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::Vec2;
 use maquette_draw::{Icon, Motion, SceneView, ViewId};
 use maquette_geom::{Rect, Viewpoint};
-use maquette_scene::{Graph, Outputs};
+use maquette_scene::{FileError, Graph, Outputs};
 use maquette_ui::Severity;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,7 @@ use crate::{
         paths::file_name,
         work::or_alert,
     },
+    formats::has_extension,
     menus::{Action, NamedCommand, ScriptInfo},
     overlays::Overlay,
     scene_sync::render_scene_for,
@@ -25,8 +26,8 @@ use crate::{
 
 const LONGER_SIDE: f32 = 4096.0;
 
-/// Draws a view and writes it as a PNG file. It is called on a worker.
-pub type ScreenshotRenderer = fn(SceneView, Outputs) -> Result<(), String>;
+/// Draws a view, and returns the bytes of a PNG file. It is called on a worker.
+pub type ScreenshotRenderer = fn(SceneView) -> Result<Vec<u8>, String>;
 
 /// The function that renders screenshots, if the program has supplied one.
 #[derive(Default)]
@@ -71,50 +72,58 @@ impl Command for SaveScreenshot {
     }
 }
 
+/// Prepares to draw the active tab from a viewpoint, as its active pane would. The function that it
+/// returns does the drawing, and is for a worker.
+pub fn screenshot_from(
+    bench: &Workbench,
+    viewpoint: Viewpoint,
+) -> Option<impl FnOnce() -> Result<Vec<u8>, String> + Send + use<>> {
+    let (tab, render) = bench.tab().zip(bench.state::<Screenshots>().0)?;
+    let (registry, background) = (bench.registry, bench.style.background);
+    let document = tab.shown_document().clone();
+    let (shading, edges) = (tab.panes.current().shading, Overlay::EDGES.is_shown(tab));
+    Some(move || {
+        render(SceneView {
+            id: ViewId(0),
+            viewpoint,
+            render_scene: &render_scene_for(registry, &Graph::new(&document), viewpoint),
+            background,
+            grid: None,
+            motion: Motion::Still,
+            shading,
+            edges,
+        })
+    })
+}
+
 fn save_screenshot(bench: &mut Workbench, path: PathBuf) {
-    let Some((view, render_screenshot)) = bench.view().zip(bench.state::<Screenshots>().0) else {
-        return;
-    };
-    let registry = bench.registry;
+    let Some(view) = bench.view() else { return };
     let shape = view.viewpoint.rect().size();
     let size = (shape / shape.max_element() * LONGER_SIDE)
         .round()
         .max(Vec2::ONE);
     let viewpoint = Viewpoint::new(*view.viewpoint.camera(), Rect::new(Vec2::ZERO, size));
-    let (document, background, name) = (
-        view.tab.shown_document().clone(),
-        view.style.background,
-        file_name(&path),
-    );
-    let (shading, edges) = (
-        view.tab.panes.current().shading,
-        Overlay::EDGES.is_shown(view.tab),
-    );
+    let Some(draw) = screenshot_from(bench, viewpoint) else {
+        return;
+    };
+    let (document, name) = (view.tab.shown_document().clone(), file_name(&path));
+    let save = move || {
+        let failure = |cause| FileError::new(&path, cause);
+        if !has_extension(&path, "png") {
+            return Err(failure(
+                "pictures are written as PNG, so the name must end in .png".to_owned(),
+            ));
+        }
+        Outputs::new(&document, &path)?.write(&draw().map_err(failure)?)
+    };
     bench
         .jobs
         .write(format!("Drawing {name}"), bench.now, move || {
-            let render_scene = &render_scene_for(registry, &Graph::new(&document), viewpoint);
-            let scene = SceneView {
-                id: ViewId(0),
-                viewpoint,
-                render_scene,
-                background,
-                grid: None,
-                motion: Motion::Still,
-                shading,
-                edges,
-            };
-            or_alert(
-                Outputs::new(&document, &path)
-                    .map_err(|error| error.to_string())
-                    .and_then(|outputs| render_screenshot(scene, outputs)),
-                format!("{name} was not saved"),
-                move |bench, ()| {
-                    bench.toast(
-                        Severity::Info,
-                        format!("Saved {name}, {} by {} pixels", size.x, size.y),
-                    );
-                },
-            )
+            or_alert(save(), format!("{name} was not saved"), move |bench, ()| {
+                bench.toast(
+                    Severity::Info,
+                    format!("Saved {name}, {} by {} pixels", size.x, size.y),
+                );
+            })
         });
 }

@@ -21,6 +21,8 @@ const MOST_EXPORTS: usize = 500;
 
 #[derive(Default)]
 pub struct Files {
+    /// The folder for the editor's own data. A script has none.
+    pub data_folder: Option<PathBuf>,
     pub recent: PathList,
     /// The folders from which the user has opened or picked a file.
     pub(crate) picked: PathList,
@@ -44,6 +46,7 @@ impl Files {
         consent: Consent,
     ) -> Self {
         Self {
+            data_folder: data_folder.map(Path::to_owned),
             recent: PathList::load(data_folder, "recent.txt", MOST_RECENT),
             picked: picked_folders(data_folder),
             exports: PathList::load(data_folder, "exports.txt", MOST_EXPORTS),

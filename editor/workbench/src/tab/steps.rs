@@ -58,6 +58,10 @@ impl Tab {
             hooks: self.registry.all(),
         };
         let (title, moved) = (edit.title(&self.graph, targets), targets.active().cloned());
+        let title = match self.author {
+            Some(author) => format!("{author}: {title}"),
+            None => title,
+        };
         let result = self.history.edit(ids, |tx| editing.apply(tx));
         self.steps.open = Some(OpenStep {
             title,

@@ -213,7 +213,7 @@ impl Parser<'_> {
             ("a|1? row|line|queue of *", Formation::Line),
             ("a|1? ring|circle of *", Formation::Ring),
             (
-                "a|1? group|cluster|squad|pack|crowd|horde|gang of *",
+                "a|an|1? group|cluster|squad|pack|crowd|horde|gang|band|party|team|ambush|swarm of *",
                 Formation::Huddle,
             ),
         ];

@@ -39,14 +39,19 @@ const METRES: [(&str, f64); 5] = [
 
 #[rustfmt::skip]
 const FORMATIONS: [(&str, Formation); 5] = [
-    ("randomly|at_random|evenly|scattered|scattered_around|spread|spread_out|spread_around|spaced_out|evenly_spaced|apart|far_apart|away_from_each_other|out|around|about|all_over|all_around|in_random_places", Formation::Scattered),
+    ("randomly|at_random|evenly|scattered|scattered_around|spread|spread_out|spread_around|spread_evenly|dotted|dotted_around|dotted_about|sprinkled|strewn|distributed|here_and_there|spaced_out|evenly_spaced|apart|far_apart|well_apart|as_far_apart_as_possible|away_from_each_other|out|around|about|all_over|all_around|in_random_places", Formation::Scattered),
     ("in|into|as? a|1? straight|neat? line|row|queue|single_file", Formation::Line),
     ("lined_up|side_by_side", Formation::Line),
     ("in|into|as a? circle|ring", Formation::Ring),
     ("together|close_together|in_a_group|in_a_cluster|in_a_huddle|in_a_bunch", Formation::Huddle),
 ];
 
+const BEFORE_A_PLACE: &str = "somewhere|anywhere|standing|placed|positioned|located|right|just|all|over|up|down|out|but|hanging|hanging_out|\
+    lurking|waiting|hiding|wandering|roaming|patrolling|lying|sitting|loitering|tucked|tucked_away|stationed|posted? *";
 const FAR: &str = "far_away|far_from_here|away_from_here|away_from_me|at_the_far_end|on_the_far_side|at_the_other_end";
+const FAR_CORNER: &str = "in|at|to|into the|a far|farthest|furthest|opposite corner of? *?";
+const WAY_IN: &str =
+    "at|near|by|beside|next_to|guarding|outside|to the? entrance|entry|way_in to|of|into *";
 const HERE: &str = "here|there|right_here|right_there|over_here|over_there|to_here|around_here|near_here|near_me|next_to_me|to_me|nearby|\
     at_the_cursor|at_my_cursor|to_the_cursor|at_the_pointer|under_the_cursor|at_the_mouse|at_this_spot|on_this_spot|in_this_spot|at_this_point|\
     at_this_location|at_this_position|where_i_am|where_i_m_pointing|where_i_am_pointing";
@@ -149,13 +154,7 @@ impl Parser<'_> {
         };
         let spacing = || self.read(words, "spaced? * apart", |[length]| self.length(length));
         (self.choose(words, &FORMATIONS).map(Details::in_formation))
-            .or_else(|| {
-                self.read(
-                    words,
-                    "somewhere|anywhere|standing|placed|located|right|just|all|over|up|down|out? *",
-                    |[place]| self.place(place),
-                )
-            })
+            .or_else(|| self.read(words, BEFORE_A_PLACE, |[place]| self.place(place)))
             .or_else(|| {
                 facing().map(|facing| Details {
                     facing: Some(facing),
@@ -204,7 +203,18 @@ impl Parser<'_> {
                 })
                 .or_else(|| self.relation(words))
         };
-        self.read(words, "* of *", part_of_room)
+        let far_corner = |[room]: [&[Word]; 1]| {
+            let mut places = vec![Place::Corner(None), Place::FarFromHere];
+            if !room.is_empty() {
+                places.push(self.area(room)?);
+            }
+            Some(Details {
+                places,
+                ..Details::default()
+            })
+        };
+        (self.read(words, "* of *", part_of_room))
+            .or_else(|| self.read(words, FAR_CORNER, far_corner))
             .or_else(|| whole().map(Details::at))
     }
 
@@ -230,7 +240,7 @@ impl Parser<'_> {
         (self
             .is(
                 words,
-                "in|at|to|into|near|around|towards the? very? middle|center|centre",
+                "in|at|to|into|near|around|towards|down|along|through the? very? middle|center|centre",
             )
             .then_some(Place::Middle))
         .or_else(|| {
@@ -305,27 +315,30 @@ impl Parser<'_> {
                 .or_else(|| self.read(way, "* of", |[way]| self.bearing(way)))?;
             Some(Place::Beside(self.landmark(it)?, way, distance))
         };
-        (relations.into_iter().find_map(|(pattern, place)| {
+        let related = |(pattern, place): (&str, Relation)| {
             self.read(words, pattern, |[it]| self.landmark(it).map(place))
-        }))
-        .or_else(|| {
-            self.read(words, "in? between * and *", |[a, b]| {
-                Some(Place::Between(self.landmark(a)?, self.landmark(b)?))
+        };
+        // What is near a room is at its doorways.
+        (self.read(words, WAY_IN, |[room]| self.room(room).map(Place::Near)))
+            .or_else(|| relations.into_iter().find_map(related))
+            .or_else(|| {
+                self.read(words, "in? between * and *", |[a, b]| {
+                    Some(Place::Between(self.landmark(a)?, self.landmark(b)?))
+                })
             })
-        })
-        .or_else(|| {
-            self.read(words, "within * of *", |[length, it]| {
-                Some(Place::Within(
-                    self.landmark(it)?,
-                    self.length(length)? as f32,
-                ))
+            .or_else(|| {
+                self.read(words, "within * of *", |[length, it]| {
+                    Some(Place::Within(
+                        self.landmark(it)?,
+                        self.length(length)? as f32,
+                    ))
+                })
             })
-        })
-        .or_else(|| self.read(words, "*? * *", beside))
-        .or_else(|| self.read(words, "at|to position|coordinates? * * *?", point))
-        .or_else(|| {
-            self.is(words, "at|to the origin")
-                .then_some(Place::Point(Vec3::ZERO))
-        })
+            .or_else(|| self.read(words, "*? * *", beside))
+            .or_else(|| self.read(words, "at|to position|coordinates? * * *?", point))
+            .or_else(|| {
+                self.is(words, "at|to the origin")
+                    .then_some(Place::Point(Vec3::ZERO))
+            })
     }
 }

@@ -27,10 +27,10 @@ const MOST_STEPS: u32 = 4_000_000;
 const WORD_SETS: [(&str, &str); 14] = [
     ("add", "add_in|add|create|spawn_in|spawn|insert|make|generate|build|give_me|give_us|get_me|get|have|summon|install|plant|hang|mount|\
         set_up|include|instantiate|i_need|we_need|need|i_want|we_want|want|i_would_like|we_would_like|there_should_be|there_must_be|\
-        there_needs_to_be|there_be|how_about|bring_in|throw_in|post|station|deploy|draw"),
-    ("put", "put_down|put_in|put|place|drop_in|drop|set_down|set|stick|throw|toss|position|lay_down|lay_out|lay|pop|plop|chuck|stand|arrange|leave"),
+        there_needs_to_be|there_be|how_about|bring_in|throw_in|post|station|deploy|draw|let_there_be|conjure|conjure_up"),
+    ("put", "put_down|put_in|put|place|drop_in|drop|set_down|set|stick|throw|toss|position|lay_down|lay_out|lay|pop|plop|chuck|stand|arrange|leave|dump|park|slap|bung|tuck|throw_down"),
     ("scatter", "scatter|spread_out|spread|sprinkle|distribute|strew|dot|litter|disperse|randomly_place|randomly_add|randomly_put|randomly_scatter|randomly_spawn"),
-    ("move", "move|shift|nudge|bring|send|take|drag|push|pull|slide|relocate|reposition|teleport|carry|translate|transfer|bump|scoot"),
+    ("move", "move|shift|nudge|bring|send|take|drag|push|pull|slide|relocate|reposition|teleport|carry|translate|transfer|bump|scoot|shove|haul|transport"),
     ("turn", "turn|rotate|spin|twist|swivel|yaw"),
     ("face", "face|look_at|look_towards|look_toward|look|point_at|point_towards|point_toward|point_to|point|aim_at|face_towards|face_toward|watch"),
     ("delete", "delete|remove|erase|destroy|kill|get_rid_of|take_out|take_away|clear_out|clear_away|clear|eliminate|discard|despawn|wipe_out|wipe|trash|scrap|ditch|throw_away|throw_out"),
@@ -237,7 +237,8 @@ impl Parser<'_> {
             _ if self.steps_left.get() == 0 => "That is too involved: say it in shorter sentences.".to_owned(),
             Some(word) => {
                 let said = &self.sentence[word.span.clone()];
-                match sounding_like(&word.text, self.vocabulary).first() {
+                // A short word sounds like too many others.
+                match sounding_like(&word.text, self.vocabulary).first().filter(|_| said.len() > 4) {
                     Some(other) => format!("“{said}” is unclear. Did you mean “{other}”?"),
                     None if Some(word) == words.first() => format!("“{said}” is unclear. Start with add, scatter, line up, select, move, turn, delete, set or go to."),
                     None => format!("“{said}” is unclear: nothing here has that name, and it is no word that fits there."),

@@ -11,8 +11,8 @@ use super::{
 const NOT_IN_VALUES: &str = "and|then|in|into|near|next|by|at|to|on|with|for|here|there|facing|around|along|away|from|behind|\
     between|beside|against|if|when|unless|not|but|or|named|called|tagged|every|all";
 
-const SET_TO: &str = "set|change|make|update|adjust|put|switch|increase|raise|decrease|reduce|lower|boost|turn_up|turn_down \
-    * to|=|as|at|equal_to|to_be *";
+const SET_TO: &str = "set|change|make|update|adjust|put|switch|increase|raise|decrease|reduce|lower|boost|turn_up|turn_down|bump|drop|bring|turn|up \
+    * up|down? to|=|as|at|equal_to|to_be *";
 const MAKE_INTO: &str =
     "make|set|turn|change|switch|mark|paint|color|colour|tint * to|to_be|as|into|have? *";
 const SHOULD_BE: &str = "* should_be|must_be|needs_to_be|need_to_be|should_have|must_have *";

@@ -60,6 +60,11 @@ pub fn arrange(floor: &mut Floor, request: &Request, rng: &mut Rng) -> Result<Ve
         least_distance: 0.0,
         poses: Vec::new(),
     };
+    if matches!(request.focus, Focus::Corners(_)) {
+        let mut corners = std::mem::take(&mut arranger.foci);
+        corners.sort_by(|&a, &b| arranger.farness(b).total_cmp(&arranger.farness(a)));
+        arranger.foci = corners;
+    }
     let by_walls = arranger
         .is_by_walls()
         .then(|| arranger.floor.spots_by_walls(arranger.wall_distance()));

@@ -49,10 +49,7 @@ impl Crop {
             .iter()
             .filter(|view| view.viewpoint.rect().intersects(area));
         let views = views.map(|view| SceneView {
-            viewpoint: Viewpoint::new(
-                *view.viewpoint.camera(),
-                view.viewpoint.rect().translated(-area.min),
-            ),
+            viewpoint: (view.viewpoint).moved_to(view.viewpoint.rect().min - area.min),
             ..*view
         });
         Frame {

@@ -9,6 +9,10 @@ use crate::{Aabb, Camera, Frustum, Projection, Ray, Rect};
 pub struct Viewpoint {
     camera: Camera,
     rect: Rect,
+    /// From the middle of `rect` to where the line of sight passes, in pixels. Only an eye has any.
+    shift: Vec2,
+    /// The yaw that the key light goes round with.
+    light_yaw: f32,
     world_from_view: Mat3,
     view_from_world: Mat3,
 }
@@ -21,9 +25,69 @@ impl Viewpoint {
         Self {
             camera,
             rect,
+            shift: Vec2::ZERO,
+            light_yaw: camera.yaw,
             world_from_view,
             view_from_world: world_from_view.transpose(),
         }
+    }
+
+    /// The view of an eye in a headset, which sees further to one side than to the other.
+    ///
+    /// It shows these [`slopes`](Self::slopes), which should have the shape of `rect`, in place of
+    /// what the camera's lens takes in. Its key light stays put while the head turns.
+    pub fn of_eye(mut camera: Camera, rect: Rect, slopes: Rect) -> Self {
+        camera.projection = Projection::Perspective;
+        camera.lens.half_height = slopes.size().y * 0.5;
+        let pixels_per_slope = rect.size().y / slopes.size().y;
+        Self {
+            shift: slopes.centre() * Vec2::new(-1.0, 1.0) * pixels_per_slope,
+            light_yaw: Camera::THREE_QUARTER.yaw,
+            ..Self::new(camera, rect)
+        }
+    }
+
+    /// The same view, with its top left corner at another pixel.
+    pub fn moved_to(self, corner: Vec2) -> Self {
+        Self {
+            rect: Rect::new(corner, self.rect.size()),
+            ..self
+        }
+    }
+
+    /// The same view, in a space whose origin is the camera's target.
+    pub fn centred(mut self) -> Self {
+        self.camera.target = Vec3::ZERO;
+        self
+    }
+
+    /// What it shows of a plane that is a metre in front of the eye, with Y up. For an
+    /// orthographic view, that is a share of the distance to the target.
+    pub fn slopes(&self) -> Rect {
+        let slope_per_pixel = 2.0 * self.camera.lens.half_height / self.rect.size().y;
+        Rect::centred(
+            self.offset(self.rect.centre()) * slope_per_pixel,
+            self.rect.size() * slope_per_pixel,
+        )
+    }
+
+    /// Where the line of sight passes, in pixels from the middle of the view.
+    pub fn shift(&self) -> Vec2 {
+        self.shift
+    }
+
+    /// The yaw that the key light goes round with. It is the camera's, except for an eye.
+    pub fn light_yaw(&self) -> f32 {
+        self.light_yaw
+    }
+
+    /// See [`Camera::towards_key_light`].
+    pub fn towards_key_light(&self) -> Vec3 {
+        Camera {
+            yaw: self.light_yaw,
+            ..self.camera
+        }
+        .towards_key_light()
     }
 
     /// The camera that it looks through.
@@ -45,7 +109,7 @@ impl Viewpoint {
         let y = along(self.world_from_view.y_axis) * focal.y;
         let height = along(self.world_from_view.z_axis);
         let distance = self.camera.distance;
-        let rows = match self.camera.projection {
+        let [x, y, z, w] = match self.camera.projection {
             Projection::Perspective => [
                 x,
                 y,
@@ -58,7 +122,8 @@ impl Viewpoint {
                 [x / distance, y / distance, z, Vec4::W]
             }
         };
-        Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose()
+        let shift = 2.0 * self.shift / size;
+        Mat4::from_cols(x + w * shift.x, y - w * shift.y, z, w).transpose()
     }
 
     /// Where a point appears in the window, or `None` if it is behind the near plane.
@@ -175,9 +240,9 @@ impl Viewpoint {
         2.0 * self.camera.lens.half_height * depth / self.rect.size().y
     }
 
-    /// Pixels from the middle of the view, Y up.
+    /// Pixels from the line of sight, Y up.
     fn offset(&self, pixel: Vec2) -> Vec2 {
-        (pixel - self.rect.centre()) * Vec2::new(1.0, -1.0)
+        (pixel - self.rect.centre() - self.shift) * Vec2::new(1.0, -1.0)
     }
 
     fn at_height(&self, pixel: Vec2, height: f32) -> Vec3 {
@@ -186,7 +251,9 @@ impl Viewpoint {
     }
 
     fn project_from_view(&self, point: Vec3) -> Vec2 {
-        self.rect.centre() + Vec2::new(point.x, -point.y) / self.pixel_size_at_height(point.z)
+        self.rect.centre()
+            + self.shift
+            + Vec2::new(point.x, -point.y) / self.pixel_size_at_height(point.z)
     }
 }
 
@@ -197,6 +264,18 @@ mod tests {
     use super::*;
 
     const POINT: Vec3 = vec3(0.7, -0.4, 0.3);
+    const SLOPES: Rect = Rect {
+        min: vec2(-1.2, -1.3),
+        max: vec2(0.8, 0.9),
+    };
+
+    fn eye() -> Viewpoint {
+        Viewpoint::of_eye(
+            Camera::THREE_QUARTER,
+            Rect::new(vec2(100.0, 50.0), vec2(500.0, 550.0)),
+            SLOPES,
+        )
+    }
 
     fn viewpoints() -> [Viewpoint; 2] {
         let rect = Rect::new(vec2(100.0, 50.0), vec2(800.0, 600.0));
@@ -212,8 +291,22 @@ mod tests {
     }
 
     #[test]
+    fn an_eye_shows_its_slopes_from_corner_to_corner() {
+        let (view, camera) = (eye(), Camera::THREE_QUARTER);
+        let at = |slope: Vec2| {
+            view.project(camera.eye() + camera.basis() * slope.extend(-1.0) * 3.0)
+                .unwrap()
+        };
+        assert!(at(vec2(SLOPES.min.x, SLOPES.max.y)).distance(view.rect.min) < 0.01);
+        assert!(at(vec2(SLOPES.max.x, SLOPES.min.y)).distance(view.rect.max) < 0.01);
+        assert!(
+            view.slopes().min.distance(SLOPES.min) + view.slopes().max.distance(SLOPES.max) < 1e-5
+        );
+    }
+
+    #[test]
     fn matrix_projection_ray_and_frustum_agree() {
-        for view in viewpoints() {
+        for view in viewpoints().into_iter().chain([eye()]) {
             let pixel = view.project(POINT).unwrap();
             let clip = view.clip_from_world().project_point3(POINT);
             let by_matrix = view.rect.centre() + vec2(clip.x, -clip.y) * view.rect.size() * 0.5;

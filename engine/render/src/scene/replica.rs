@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use maquette_draw::{Body, Item, RenderScene, SceneView};
-use maquette_geom::{Aabb, BakedLight, Camera, Color, Projection, Rect, Viewpoint};
+use maquette_geom::{Aabb, BakedLight, Camera, Color, Projection, Rect};
 
 use super::{
     edit_meshes::EditMeshes,
@@ -278,11 +278,7 @@ fn instance_buffer(gpu: &Gpu, slots: u32) -> wgpu::Buffer {
 impl Globals {
     fn of(scene: &SceneView) -> Self {
         let camera = scene.viewpoint.camera();
-        let at_origin = Camera {
-            target: Vec3::ZERO,
-            ..*camera
-        };
-        let centred = Viewpoint::new(at_origin, scene.viewpoint.rect());
+        let centred = scene.viewpoint.centred();
         let clip_from_centred = centred.clip_from_world();
         Self {
             clip_from_centred,
@@ -294,7 +290,7 @@ impl Globals {
                 // Orthographic depth spans a kilometre or more, so a little goes much further.
                 Projection::Orthographic => 1.0 + 4.0 * f32::EPSILON,
             },
-            towards_key_light: camera.towards_key_light(),
+            towards_key_light: centred.towards_key_light(),
         }
     }
 }

@@ -47,6 +47,8 @@ pub struct View {
 #[derive(Clone, Copy, PartialEq)]
 struct Shown {
     camera: Camera,
+    shift: Vec2,
+    light_yaw: f32,
     render_scene: RenderSceneId,
     revision: u64,
     background: Color,
@@ -91,7 +93,7 @@ impl View {
     ) -> Damage {
         let whole = Rect::new(Vec2::ZERO, self.size().as_vec2());
         let scene = &SceneView {
-            viewpoint: Viewpoint::new(*scene.viewpoint.camera(), whole),
+            viewpoint: scene.viewpoint.moved_to(Vec2::ZERO),
             ..*scene
         };
         let (mut stale, pan) = self.find_stale(scene);
@@ -376,6 +378,8 @@ impl Shown {
     fn of(scene: &SceneView) -> Self {
         Self {
             camera: *scene.viewpoint.camera(),
+            shift: scene.viewpoint.shift(),
+            light_yaw: scene.viewpoint.light_yaw(),
             render_scene: scene.render_scene.id(),
             revision: scene.render_scene.revision(),
             background: scene.background,

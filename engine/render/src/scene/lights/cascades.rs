@@ -3,7 +3,7 @@
 //! They depend only on the camera and the scene's bounds, never on what was drawn before, or a damaged
 //! redraw would differ from a full one. All are rounded, so that most edits leave them where they are.
 
-use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, vec2};
+use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3};
 use maquette_draw::SceneView;
 use maquette_geom::{Aabb, Projection, Viewpoint};
 
@@ -128,15 +128,15 @@ impl Square {
 
 /// The corners of the parts of a view that deserve cascades of their own, from the nearest on.
 fn slices(viewpoint: &Viewpoint, scene: Aabb) -> Vec<[Vec3; 8]> {
-    let (camera, size) = (viewpoint.camera(), viewpoint.rect().size());
+    let (camera, slopes) = (viewpoint.camera(), viewpoint.slopes());
     let (eye, basis) = (camera.eye(), camera.basis());
     let in_view = scene.transformed(Affine3A::from_mat3_translation(basis, eye).inverse());
     let (nearest, farthest) = (-in_view.max.z, -in_view.min.z);
-    let slope = vec2(size.x / size.y, 1.0) * camera.lens.half_height;
+
     let slice = |depths: [f32; 2]| {
         let corners = Aabb {
-            min: Vec2::NEG_ONE.extend(depths[0]),
-            max: Vec2::ONE.extend(depths[1]),
+            min: slopes.min.extend(depths[0]),
+            max: slopes.max.extend(depths[1]),
         }
         .corners();
         corners.map(|corner| {
@@ -145,7 +145,7 @@ fn slices(viewpoint: &Viewpoint, scene: Aabb) -> Vec<[Vec3; 8]> {
             } else {
                 camera.distance
             };
-            eye + basis * (corner.truncate() * slope * width).extend(-corner.z)
+            eye + basis * (corner.truncate() * width).extend(-corner.z)
         })
     };
     if camera.projection == Projection::Orthographic {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, vec2};
 use maquette_draw::Lighting;
-use maquette_geom::{Camera, Projection, Viewpoint};
+use maquette_geom::{Projection, Viewpoint};
 
 use super::{Lights, SkyMaps, cascades::MOST_CASCADES, clusters::Clusters, lamps::MOST_SUNS};
 
@@ -49,7 +49,7 @@ impl Uniform {
         let [lamp_atlas, sun_atlas] = [&lights.lamp_atlas, &lights.sun_atlas]
             .map(|atlas| vec2(atlas.layout().columns as f32, atlas.layout().side as f32));
         let mut uniform = Self {
-            irradiance: [key_light(camera); 3],
+            irradiance: [key_light(viewpoint); 3],
             eye: match camera.projection {
                 Projection::Perspective => (camera.eye() - camera.target).extend(1.0),
                 Projection::Orthographic => (-camera.forward()).extend(0.0),
@@ -58,7 +58,7 @@ impl Uniform {
             sky_tint: Vec3::ONE,
             exposure: 1.0,
             // A sky that stands in goes round with the camera, as the key light does.
-            sky_turn: Vec2::from_angle(-camera.yaw),
+            sky_turn: Vec2::from_angle(-viewpoint.light_yaw()),
             glossy_level: sky.glossy_level as f32,
             lamp_atlas,
             sun_atlas,
@@ -67,7 +67,7 @@ impl Uniform {
         };
         if let Some(lighting) = &lights.lighting {
             uniform.set_surroundings(lighting, viewpoint, sky);
-            uniform.set_suns(lights, ambient(lighting), camera);
+            uniform.set_suns(lights, ambient(lighting), viewpoint);
         }
         uniform
     }
@@ -76,7 +76,7 @@ impl Uniform {
         let (camera, ambient) = (viewpoint.camera(), ambient(lighting));
         // Ambient light leans towards the key light, or shapes in the shade would look flat.
         let leaning = Mat4 {
-            w_axis: (camera.towards_key_light() * 0.35).extend(0.75),
+            w_axis: (viewpoint.towards_key_light() * 0.35).extend(0.75),
             ..Mat4::ZERO
         };
         self.irradiance = ambient.to_array().map(|channel| leaning * channel);
@@ -86,10 +86,10 @@ impl Uniform {
             for (sum, own) in self.irradiance.iter_mut().zip(maps.irradiance) {
                 *sum += turn.transpose() * own * turn * sky.strength;
             }
-            let size = viewpoint.rect().size();
-            let slope = vec2(size.x / size.y, 1.0) * camera.lens.half_height;
-            let rays =
-                sky.picture_from_world() * camera.basis() * Mat3::from_diagonal(slope.extend(-1.0));
+            let slopes = viewpoint.slopes();
+            let mut view_from_clip = Mat3::from_diagonal((slopes.size() * 0.5).extend(0.0));
+            view_from_clip.z_axis = slopes.centre().extend(-1.0);
+            let rays = sky.picture_from_world() * camera.basis() * view_from_clip;
             self.sky_from_clip = Mat4 {
                 z_axis: Vec4::ZERO,
                 w_axis: rays.z_axis.extend(0.0),
@@ -109,11 +109,12 @@ impl Uniform {
             (lighting.tone.exposure.exp2(), lighting.tone.curve as u32);
     }
 
-    fn set_suns(&mut self, lights: &Lights, ambient: Vec3, camera: &Camera) {
+    fn set_suns(&mut self, lights: &Lights, ambient: Vec3, viewpoint: &Viewpoint) {
+        let camera = viewpoint.camera();
         self.suns.iter_mut().for_each(|sun| sun.least_facing = 2.0);
         if lights.lamps.needs_key_light {
             (self.suns[0].towards, self.suns[0].light) =
-                (camera.towards_key_light(), ambient * 1.6);
+                (viewpoint.towards_key_light(), ambient * 1.6);
 
             return;
         }
@@ -153,8 +154,8 @@ fn ambient(lighting: &Lighting) -> Vec3 {
 }
 
 /// The light of a scene that has none of its own: `brightness` of `scene.wgsl`, before it is encoded.
-fn key_light(camera: &Camera) -> Mat4 {
-    let wrapped = camera.towards_key_light().extend(1.0) * 0.5;
+fn key_light(viewpoint: &Viewpoint) -> Mat4 {
+    let wrapped = viewpoint.towards_key_light().extend(1.0) * 0.5;
     let squared =
         Mat4::from_cols_array_2d(&wrapped.to_array().map(|part| (wrapped * part).to_array()));
     squared * 0.74

@@ -14,9 +14,9 @@ use crate::{
     settings::started,
 };
 
-/// Speech and assistants need a window, a script waits for each bake to end, and the rest need an
+/// Speech and assistants need a window, VR a headset, a script waits for each bake to end, and the rest need an
 /// installation of the game.
-const UNSCRIPTABLE: [&str; 9] = [
+const UNSCRIPTABLE: [&str; 11] = [
     "sentence.speak",
     "assistant.allow",
     "light.stop",
@@ -25,6 +25,8 @@ const UNSCRIPTABLE: [&str; 9] = [
     "kotor.uninstall_patch",
     "kotor.load_rooms",
     "kotor.show_collision",
+    "vr.toggle",
+    "vr.toggle_model",
     "kotor.install_patch_from",
 ];
 

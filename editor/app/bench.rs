@@ -12,6 +12,7 @@ mod scenes;
 mod scripts;
 mod terrain;
 mod trial;
+mod vr;
 mod walkmeshes;
 
 use maquette_render::Renderer;

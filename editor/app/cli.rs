@@ -32,6 +32,9 @@ pub struct Cli {
     /// A script to play in the window, once the files are open
     #[arg(long, value_name = "SCRIPT.ron", conflicts_with = "kiosk")]
     pub play: Option<PathBuf>,
+    /// Enter VR, with the window as a mirror
+    #[arg(long, conflicts_with = "kiosk")]
+    pub vr: bool,
     /// Fill the screen for visitors, who can use only the files in this folder
     #[arg(long, value_name = "DIR")]
     pub kiosk: Option<PathBuf>,

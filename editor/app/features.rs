@@ -26,6 +26,7 @@ pub fn registry() -> &'static Registry {
         maquette_feature_kotor::register(&mut registry);
         maquette_feature_packs::register(&mut registry);
         maquette_feature_assistant::register(&mut registry);
+        maquette_feature_vr::register(&mut registry);
         manual::register(&mut registry);
         registry
     });

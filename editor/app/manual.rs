@@ -58,6 +58,7 @@ pub fn register(registry: &mut Registry) {
         page!("settings"),
         page!("themes"),
         page!("touch"),
+        page!("vr"),
         page!("accessibility"),
         page!("scripting"),
         page!("command-line"),

@@ -113,6 +113,11 @@ pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
         let mut editor = Editor::new(formats.clone(), config);
         files.iter().for_each(|file| editor.open(file));
         cli.play.iter().for_each(|script| editor.play(script));
+        if cli.vr
+            && let Err(error) = editor.run("vr.toggle", "")
+        {
+            say!("error: {error}");
+        }
         Windowed(editor)
     })?;
     Ok(Answer::Yes)

@@ -10,7 +10,7 @@ use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 use super::{
     booleans, bulk, clips, level, lights, scenes, scripts, terrain,
     trial::{Events, Trial},
-    walkmeshes,
+    vr, walkmeshes,
 };
 
 pub struct Case {
@@ -323,6 +323,18 @@ pub const CASES: &[Case] = &[
         summary: "exporting a level of N outposts as a Godot scene",
         usual_size: 1,
         prepare: bulk::godot,
+    },
+    Case {
+        name: "vr-eyes",
+        summary: "a headset's frame in the outpost: the hands, the panel, and two eyes of N pixels square",
+        usual_size: 200,
+        prepare: |_, side, folder| vr::two_eyes(side, folder),
+    },
+    Case {
+        name: "vr-floor",
+        summary: "one such view, with no editor",
+        usual_size: 200,
+        prepare: |_, side, folder| vr::one_view(side, folder),
     },
 ];
 

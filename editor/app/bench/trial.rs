@@ -11,7 +11,7 @@ use maquette_workbench::formats::Formats;
 use super::{cases::Case, report::Measurement};
 use crate::{features::registry, outcome::Outcome};
 
-const WINDOW: UVec2 = UVec2::new(1920, 1080);
+pub const WINDOW: UVec2 = UVec2::new(1920, 1080);
 const MOST_FRAMES: usize = 300;
 /// How long a case runs, once it has its minimum number of frames.
 const TIME_ALLOWED: Duration = Duration::from_secs(3);

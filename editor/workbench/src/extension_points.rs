@@ -148,8 +148,8 @@ impl Registry {
     /// Gives the workbench a value of a type, which [`Workbench::state`] finds.
     ///
     /// [`Workbench::state`]: crate::Workbench::state
-    pub fn app_state<T: Any + Send + Default>(&mut self) {
-        self.add(AppState(States::add::<T>));
+    pub fn app_state<T: Any + Default>(&mut self) {
+        self.add(AppState(States::add_local::<T>));
     }
 
     /// Gives panels a value of a type to remember things in, which [`Workbench::view_state`] finds.

@@ -183,6 +183,11 @@ pub trait AppHook: Sync {
         false
     }
 
+    /// Whether that drag is made outside the window, so that the window must not end it.
+    fn is_dragging_elsewhere(&self, _bench: &Workbench) -> bool {
+        false
+    }
+
     /// Abandons any drag that this hook follows.
     fn interrupt(&self, _bench: &mut Workbench) {}
 

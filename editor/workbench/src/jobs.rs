@@ -153,6 +153,11 @@ impl<W: 'static> Jobs<W> {
         }
     }
 
+    /// The function that wakes the editor's thread, for work that outlasts any job.
+    pub fn wake(&self) -> Wake {
+        self.wake.clone()
+    }
+
     /// The id of the latest job to have been started.
     pub fn latest(&self) -> JobId {
         JobId(self.started)

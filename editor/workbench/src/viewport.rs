@@ -261,6 +261,14 @@ impl Viewport {
         }
     }
 
+    /// Draws only the guides of the drag that is under way, and returns its total so far as text.
+    pub fn paint_guides(&self, view: &View, painter: &mut Painter) -> Option<String> {
+        match &self.interaction {
+            Interaction::Dragging(gesture, input) => gesture.paint(view, input, painter),
+            _ => None,
+        }
+    }
+
     fn when_idle(
         &self,
         view: &View,

@@ -54,7 +54,7 @@ pub struct Workbench {
     pub jobs: Jobs<Self>,
     pub formats: Formats,
     pub requests: Vec<Request>,
-    states: States,
+    states: States<dyn Any>,
     tabs_opened: u32,
 }
 
@@ -78,6 +78,9 @@ pub struct Screen {
     pub frame_times: VecDeque<Duration>,
     /// Where the caret is, while text is typed on a canvas. Input methods put their windows by it.
     pub caret: Option<Rect>,
+    /// Where the user's head is in the world, and then each hand, while they wear a headset. Each
+    /// faces its -Z, and is scaled as the user is.
+    pub body: Vec<glam::Affine3A>,
 }
 
 /// What a command wants from the widget tree or the platform.

@@ -65,6 +65,8 @@ pub fn instance(backends: wgpu::Backends, base: wgpu::InstanceDescriptor) -> wgp
     })
 }
 
+pub type Opened = Result<(wgpu::Device, wgpu::Queue), Box<dyn std::error::Error>>;
+
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
@@ -103,19 +105,30 @@ impl Gpu {
                 log::debug!("{error}");
                 RenderError::NoAdapter("none was found".to_owned())
             })?;
+        Self::on_adapter(adapter, |adapter, descriptor| {
+            Ok(pollster::block_on(adapter.request_device(descriptor))?)
+        })
+    }
+
+    /// `open` makes the device that is described to it.
+    pub fn on_adapter(
+        adapter: wgpu::Adapter,
+        open: impl FnOnce(&wgpu::Adapter, &wgpu::DeviceDescriptor) -> Opened,
+    ) -> Result<Self, RenderError> {
         let info = adapter.get_info();
         let abilities = adapter.get_downlevel_capabilities().flags;
         if !abilities.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
             return Err(RenderError::NoAdapter(format!("{} is too old", info.name)));
         }
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+        let descriptor = wgpu::DeviceDescriptor {
             label: Some("maquette"),
             required_features: adapter.features() & Stopwatch::FEATURES,
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
-        }))
-        .map_err(|error| RenderError::NoAdapter(format!("{}: {error}", info.name)))?;
+        };
+        let (device, queue) = open(&adapter, &descriptor)
+            .map_err(|error| RenderError::NoAdapter(format!("{}: {error}", info.name)))?;
 
         let failure = Arc::new(Mutex::new(None));
         let slot = Arc::clone(&failure);

@@ -8,6 +8,8 @@
 //! Invariants: only this crate names wgpu and glyphon, and it knows nothing of documents or
 //! widgets. A damaged redraw of still views equals a full redraw, pixel for pixel.
 
+#[cfg(not(target_vendor = "apple"))]
+pub mod compositor;
 mod error;
 mod flat;
 mod floor;

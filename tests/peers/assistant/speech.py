@@ -55,7 +55,9 @@ def ask(maquette: str, project: Path, *arguments: str) -> tuple[object, str, flo
         [*command, "-o", str(output)], capture_output=True, text=True, check=False
     )
     seconds = time.perf_counter() - start
-    result = None if run.returncode else (run.stdout.lower(), output.read_text().lower())
+    result = (
+        None if run.returncode else (run.stdout.lower(), output.read_text().lower())
+    )
     return result, run.stderr.strip(), seconds
 
 

@@ -140,12 +140,12 @@ impl Editor {
         }
         let mut changed = self.route(routed, event);
         // A card that scrolls out of view during a drag cannot report the end of that drag.
-        if self.bench.state::<Assets>().carried().is_some() && !self.tree.is_dragging() {
+        if self.bench.state::<Assets>().carried().is_some() && !self.is_dragging_a_widget() {
             self.bench.run(PutAssetBack);
             changed = true;
         }
         // A field that disappears during a scrub cannot report the end of that scrub.
-        if self.bench.is_busy() && !self.is_dragging_on_a_canvas() && !self.tree.is_dragging() {
+        if self.bench.is_busy() && !self.is_dragging_on_a_canvas() && !self.is_dragging_a_widget() {
             self.bench.run(Commit);
             changed = true;
         }
@@ -158,6 +158,12 @@ impl Editor {
         if changed {
             self.build();
         }
+    }
+
+    /// A headset has widgets of its own, and hands that hold things.
+    fn is_dragging_a_widget(&self) -> bool {
+        let mut hooks = self.bench.app_hooks();
+        self.tree.is_dragging() || hooks.any(|hook| hook.is_dragging_elsewhere(&self.bench))
     }
 
     fn is_dragging_on_a_canvas(&self) -> bool {

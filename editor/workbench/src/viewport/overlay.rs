@@ -98,6 +98,16 @@ pub fn origin(view: &View, painter: &mut Painter) {
     }
 }
 
+/// Draws a controller as a small pyramid that points along its -Z.
+pub fn hand(world_from_hand: Affine3A, width: f32, color: Color, painter: &mut Painter) {
+    let base = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+        .map(|(x, y)| world_from_hand.transform_point3(Vec3::new(x * 0.02, y * 0.02, 0.11)));
+    for (index, &corner) in base.iter().enumerate() {
+        painter.world_line(corner, base[(index + 1) % 4], width, color);
+        painter.world_line(corner, world_from_hand.translation.into(), width, color);
+    }
+}
+
 /// Draws a ring around each socket that a dragged prop can be dropped on.
 pub fn sockets(view: &View, painter: &mut Painter) {
     let style = view.style;

@@ -1,6 +1,7 @@
 //! What users have saved and scripted goes on working. Add fixtures, and never change one.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -14,11 +15,15 @@ use crate::{
     settings::started,
 };
 
-/// Speech and assistants need a window, VR a headset, a script waits for each bake to end, and the rest need an
-/// installation of the game.
-const UNSCRIPTABLE: [&str; 11] = [
+/// Speech, assistants and versions need a window, VR a headset, a script waits for each bake to end
+/// and has no host to join, and the rest need an installation of the game.
+const UNSCRIPTABLE: [&str; 17] = [
     "sentence.speak",
     "assistant.allow",
+    "versions.name",
+    "versions.show",
+    "session.voice",
+    "session.mute",
     "light.stop",
     "kotor.launch",
     "kotor.install_patch",
@@ -27,7 +32,9 @@ const UNSCRIPTABLE: [&str; 11] = [
     "kotor.show_collision",
     "vr.toggle",
     "vr.toggle_model",
+    "view.versions",
     "kotor.install_patch_from",
+    "session.join_with",
 ];
 
 fn fixture(name: &str) -> PathBuf {
@@ -100,8 +107,8 @@ fn scripts_that_use_every_command_between_them_still_run() {
     };
     let names = reference.split('`').skip(1).step_by(2).filter(is_name);
     assert_eq!(
-        Vec::from_iter(names.filter(|name| !text.contains(&format!("\"{name}\"")))),
-        UNSCRIPTABLE
+        BTreeSet::from_iter(names.filter(|name| !text.contains(&format!("\"{name}\"")))),
+        UNSCRIPTABLE.into()
     );
     scripts
         .iter()

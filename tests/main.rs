@@ -41,8 +41,10 @@ mod snapping;
 mod snapshots;
 mod terrain;
 mod tiled;
+mod together;
 mod touch;
 mod tours;
+mod versions;
 mod views;
 mod walkmesh_command_line;
 #[cfg(target_os = "linux")]

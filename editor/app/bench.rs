@@ -10,6 +10,7 @@ mod lights;
 mod report;
 mod scenes;
 mod scripts;
+mod sessions;
 mod terrain;
 mod trial;
 mod vr;

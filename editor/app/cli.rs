@@ -1,6 +1,6 @@
 //! The command line. Scripts depend on these names: add to them, and never change one.
 
-use std::path::PathBuf;
+use std::{net::SocketAddr, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 use glam::{UVec2, Vec3};
@@ -15,6 +15,7 @@ use crate::{
     kotor::{Folders, ModuleOptions},
     outcome::say,
     output::OutputOptions,
+    serve::ServeOptions,
 };
 
 /// An editor for game content: props, puzzles, characters and levels.
@@ -35,6 +36,9 @@ pub struct Cli {
     /// Enter VR, with the window as a mirror
     #[arg(long, conflicts_with = "kiosk")]
     pub vr: bool,
+    /// Join a live session
+    #[arg(long, value_name = "INVITATION", conflicts_with = "kiosk")]
+    pub join: Option<String>,
     /// Fill the screen for visitors, who can use only the files in this folder
     #[arg(long, value_name = "DIR")]
     pub kiosk: Option<PathBuf>,
@@ -107,6 +111,35 @@ pub enum Command {
         script: PathBuf,
         /// A file to open first
         file: Option<PathBuf>,
+        /// Edit a live session's document as a guest, and end once the host has every edit
+        #[arg(long, value_name = "INVITATION", conflicts_with = "file")]
+        join: Option<String>,
+    },
+    /// Host a live session with no window, and print its invitation
+    Serve(ServeOptions),
+    /// Pass live sessions' traffic between computers that cannot reach each other
+    Relay {
+        /// Such as 0.0.0.0:7447
+        #[arg(long, value_name = "ADDRESS")]
+        listen: SocketAddr,
+    },
+    /// List the nodes in which two documents differ; the answer is no if any does
+    Diff {
+        /// The older file and the newer, or the seven arguments that Git gives a diff driver
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Join two sets of changes to one document; the answer is no if they conflict
+    Merge {
+        base: PathBuf,
+        /// The side that is kept in a conflict
+        ours: PathBuf,
+        theirs: PathBuf,
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
     },
     /// Do what a sentence says to a level, and write the result
     Ask(crate::ask::AskOptions),

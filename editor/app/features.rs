@@ -26,6 +26,8 @@ pub fn registry() -> &'static Registry {
         maquette_feature_kotor::register(&mut registry);
         maquette_feature_packs::register(&mut registry);
         maquette_feature_assistant::register(&mut registry);
+        maquette_feature_versions::register(&mut registry);
+        maquette_feature_together::register(&mut registry);
         maquette_feature_vr::register(&mut registry);
         manual::register(&mut registry);
         registry

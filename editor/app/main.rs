@@ -16,6 +16,7 @@ mod features;
 mod inspect;
 mod kotor;
 mod mcp;
+mod merge;
 mod outcome;
 mod output;
 mod packs;
@@ -24,6 +25,7 @@ mod picture;
 mod puzzle;
 mod render;
 mod script;
+mod serve;
 mod terrain;
 mod walkmeshes;
 mod window;
@@ -31,6 +33,7 @@ mod window;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use maquette_scene::Sides;
 use maquette_workbench::formats::Formats;
 
 use crate::{
@@ -92,9 +95,31 @@ fn run(cli: Cli) -> Outcome {
             convert::run(formats, &input, &output, cli.output)
         }
         Some(Command::Render(options)) => render::run(formats, theme, &options, cli.output),
-        Some(Command::Run { script, file }) => {
-            script::run(formats, theme, &script, file.as_deref(), cli.output)
-        }
+        Some(Command::Run { script, file, join }) => script::run(
+            formats,
+            theme,
+            &script,
+            file.as_deref(),
+            join.as_deref(),
+            cli.output,
+        ),
+        Some(Command::Serve(options)) => serve::run(formats, &options, cli.output),
+        Some(Command::Relay { listen }) => serve::relay(listen),
+        Some(Command::Diff { files, json }) => merge::diff(formats, &files, json),
+        Some(Command::Merge {
+            base,
+            ours,
+            theirs,
+            output,
+        }) => merge::merge(
+            formats,
+            Sides {
+                base: &base,
+                ours: &ours,
+                theirs: &theirs,
+            },
+            &output,
+        ),
         Some(Command::Ask(options)) => ask::run(formats, &options, cli.output),
         Some(Command::Mcp { file, attach }) => mcp::run(formats, theme, file.as_deref(), attach),
         Some(Command::Play { level, moves }) => {

@@ -49,6 +49,8 @@ pub fn register(registry: &mut Registry) {
         page!("materials"),
         page!("prefabs"),
         page!("packs"),
+        page!("sessions"),
+        page!("versions"),
         page!("walkmesh-tools"),
         page!("godot"),
         page!("gltf"),

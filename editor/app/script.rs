@@ -6,13 +6,14 @@ use glam::UVec2;
 use maquette_render::Renderer;
 use maquette_scene::Outputs;
 use maquette_shell::{Config, HeadlessDriver, HostRequest, Macro};
-use maquette_ui::Theme;
+use maquette_ui::{Event, Theme};
 use maquette_workbench::formats::Formats;
 
 use crate::{
     outcome::{Answer, Outcome},
     output::OutputOptions,
     picture::write_png,
+    window::user_folders,
 };
 
 const WINDOW: UVec2 = UVec2::new(1600, 900);
@@ -22,17 +23,25 @@ pub fn run(
     theme: Theme,
     script: &Path,
     file: Option<&Path>,
+    invitation: Option<&str>,
     options: OutputOptions,
 ) -> Outcome {
     let mut script = Macro::read(script)?;
     let config = Config {
         theme,
         consent: options.consent(),
+        cache_folder: user_folders().map(|(_, data)| data),
         screenshot_renderer: Some(crate::render::render_screenshot),
         ..Config::default()
     };
     let mut driver = HeadlessDriver::new(formats.clone(), config, WINDOW, 1.0);
     file.map_or(Ok(()), |file| driver.open(file))?;
+    if let Some(invitation) = invitation {
+        driver
+            .editor
+            .run("session.join_with", &ron::to_string(invitation)?)?;
+        wait_for_work(&mut driver)?;
+    }
     // The first screenshot creates the renderer, so that other scripts need no graphics driver.
     let mut renderer = None;
     while script.steps_left() > 0 {
@@ -46,7 +55,20 @@ pub fn run(
             }
         })?;
     }
+    if invitation.is_some() {
+        // The script may have opened other tabs, or left the session itself.
+        for _ in 0..driver.editor.tab_count() {
+            _ = driver.editor.run("session.leave", "");
+            wait_for_work(&mut driver)?;
+            _ = driver.editor.run("file.next_tab", "");
+        }
+    }
     Ok(Answer::Yes)
+}
+
+fn wait_for_work(driver: &mut HeadlessDriver) -> Outcome<()> {
+    driver.send(Event::Woken);
+    Ok(driver.editor.failure().map_or(Ok(()), Err)?)
 }
 
 fn screenshot(

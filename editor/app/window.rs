@@ -5,6 +5,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use directories::ProjectDirs;
 use maquette_draw::Frame;
 use maquette_shell::{Config, Editor};
+use maquette_sync::Invitation;
 use maquette_ui::{Effects, Event, Theme, TreeUpdate};
 use maquette_window::{App, Backend, Options, PresentMode};
 use maquette_workbench::{
@@ -41,6 +42,7 @@ pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
         )
         .into());
     }
+    let invitation: Option<Invitation> = cli.join.as_deref().map(str::parse).transpose()?;
     let folders = user_folders();
     let mut settings = folders
         .as_ref()
@@ -106,12 +108,19 @@ pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
             kiosk,
             folder,
             data_folder,
+            cache_folder: None,
             consent,
             wake,
             screenshot_renderer: Some(crate::render::render_screenshot),
         };
         let mut editor = Editor::new(formats.clone(), config);
         files.iter().for_each(|file| editor.open(file));
+        if let Some(invitation) = &invitation {
+            _ = editor.run(
+                "session.join_with",
+                &format!("{:?}", invitation.to_string()),
+            );
+        }
         cli.play.iter().for_each(|script| editor.play(script));
         if cli.vr
             && let Err(error) = editor.run("vr.toggle", "")

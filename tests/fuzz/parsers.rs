@@ -22,7 +22,8 @@ pub const DIVIDER: &[u8] = b"\0\xFFthen\xFF\0";
 
 pub const ROUTINES: &str = include_str!("../../editor/kotor/tests/kotor/fixture/nwscript.nss");
 
-pub const ALL: [(&str, Parser); 25] = [
+pub const ALL: [(&str, Parser); 26] = [
+    ("session", maquette_sync::parse_untrusted),
     ("level", |bytes| {
         from_text(
             &decode_text(bytes.to_vec()),

@@ -24,6 +24,13 @@ pub fn sow(folder: &Path) -> Result<(), Box<dyn Error>> {
         fs::create_dir_all(folder.join(parser))
             .and_then(|()| fs::write(folder.join(parser).join(name), parts.concat()))
     };
+    // An update of a live session that sets one register, and starts one text.
+    put("session", "update", &[b"\x01\x02\x05\x00\x28\x01\x01m\x01k\x01\x77\x01v\x04\x01\x02t1\x03abc\x01\x05\x01\x02\x01"])?;
+    put(
+        "session",
+        "invitation",
+        &[b"maquette://a:1/", &[b'0'; 32], b"/", &[b'f'; 32]],
+    )?;
     let module = Archive::read(&fs::read(folder.join("seed.mod"))?.into())
         .map_err(|fault| format!("seed.mod: {fault:?}"))?;
     let mut small = [ArchiveKind::Mod, ArchiveKind::Rim].map(Archive::new);

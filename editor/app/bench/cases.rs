@@ -1,6 +1,6 @@
 //! What each benchmark does.
 
-use std::path::Path;
+use std::{cell::RefCell, path::Path, time::Duration};
 
 use glam::{Vec2, Vec3, vec2};
 use maquette_scene::{Document, PIXELS_PER_METRE, save};
@@ -8,7 +8,7 @@ use maquette_shell::{DriverError, HeadlessDriver};
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
 use super::{
-    booleans, bulk, clips, level, lights, scenes, scripts, terrain,
+    booleans, bulk, clips, level, lights, scenes, scripts, sessions, terrain,
     trial::{Events, Trial},
     vr, walkmeshes,
 };
@@ -266,6 +266,37 @@ pub const CASES: &[Case] = &[
                 before: Box::new(|_| with_ctrl('w')),
                 events: Box::new(move |_| vec![Event::FileDropped(path.clone())]),
             })
+        },
+    },
+    Case {
+        name: "join",
+        summary: "from an invitation until that level of N nodes is drawn, with nothing cached",
+        usual_size: 10_000,
+        prepare: |_, count, folder| sessions::join(scenes::solids(count), folder),
+    },
+    Case {
+        name: "receive-move",
+        summary: "from a guest's move of one of N solids until the host has drawn it",
+        usual_size: 10_000,
+        prepare: |driver, count, folder| {
+            point_at_origin(driver, scenes::solids(count))?;
+            sessions::receive_moves(driver, folder)
+        },
+    },
+    Case {
+        name: "drag-shared",
+        summary: "drag-2d in a live session, with a guest who watches",
+        usual_size: 10_000,
+        prepare: |driver, count, folder| {
+            let start = point_at_origin(driver, scenes::hexagons(count))?;
+            let guest = RefCell::new(sessions::invite_a_guest(driver, folder)?);
+            driver.move_to(start);
+            driver.send(Event::ButtonPressed(Button::Left));
+            let moves = circle(start);
+            Ok(Trial::Frames(Box::new(move |frame| {
+                guest.borrow_mut().poll(Duration::ZERO);
+                moves(frame)
+            })))
         },
     },
     Case {

@@ -19,6 +19,8 @@ const TIME_ALLOWED: Duration = Duration::from_secs(3);
 /// Gives the events for each frame, by its number.
 pub type Events = Box<dyn Fn(usize) -> Vec<Event>>;
 
+pub type Driving = Box<dyn FnMut(&mut HeadlessDriver) -> Result<(), DriverError>>;
+
 pub enum Trial {
     /// Each frame is timed. Work that an event leaves to a worker is not waited for, as a user
     /// would not wait.
@@ -33,6 +35,8 @@ pub enum Trial {
         name: &'static str,
         argument: String,
     },
+    /// Times a function that drives the editor, and the frame after it. `before` is not timed.
+    Driven { before: Driving, timed: Driving },
     /// Times work that needs no editor.
     Task(Box<dyn Fn() -> Result<(), DriverError>>),
     /// The scene is drawn with no editor, as a lower bound. The events only move the camera, and
@@ -59,6 +63,7 @@ pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
     let config = Config {
         theme: theme.clone(),
         folder: folder.path().to_owned(),
+        cache_folder: Some(folder.path().to_owned()),
         ..Config::default()
     };
     let mut driver = HeadlessDriver::new(Formats::new(registry()), config, WINDOW, 1.0);
@@ -141,7 +146,7 @@ impl Run {
     fn step(&mut self) -> Outcome<Sample> {
         let (driver, renderer, number) = (&mut self.driver, &mut self.renderer, self.next_frame);
         self.next_frame += 1;
-        let (untimed, timed) = match &self.trial {
+        let (untimed, timed) = match &mut self.trial {
             Trial::Frames(events) => (Vec::new(), events(number)),
             Trial::Work { before, events } => (before(number), events(number)),
             Trial::Floor(events) => (events(number), Vec::new()),
@@ -158,6 +163,20 @@ impl Run {
                     .map_or(Ok(sample), |cause| Err(cause.into()));
             }
             Trial::Task(task) => return time(task),
+            Trial::Driven { before, timed } => {
+                before(driver)?;
+                settle(driver, renderer)?;
+                let started = Instant::now();
+                timed(driver)?;
+                let stats = renderer.render(&driver.editor.frame())?;
+                let cpu = started.elapsed() - renderer.time_in_driver();
+                renderer.wait()?;
+                return Ok(Sample {
+                    whole: started.elapsed(),
+                    cpu,
+                    stats,
+                });
+            }
         };
         let is_work = matches!(self.trial, Trial::Work { .. });
         untimed.into_iter().for_each(|event| driver.send(event));

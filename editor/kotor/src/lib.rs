@@ -16,12 +16,14 @@ mod fields;
 mod floor;
 mod folder;
 pub mod formats;
+mod game_files;
 mod installation;
 mod kit;
 mod launch;
 mod library;
 mod limits;
 mod look;
+mod merging;
 mod module;
 mod opening;
 pub mod patch;
@@ -51,6 +53,7 @@ pub use launch::{install, launch, launch_command, open_with};
 pub use library::Library;
 pub use limits::{Aspect, Limit, limits};
 pub use look::{Picture, is_collision};
+pub use merging::OPAQUE_FORMATS;
 pub use module::{
     LoadedRoom,
     instances::blueprint_of,

@@ -67,7 +67,7 @@ pub(crate) struct Found {
 }
 
 impl ResourceOrigin {
-    fn prefix(self) -> &'static str {
+    pub fn prefix(self) -> &'static str {
         [
             "archive/",
             "file/",
@@ -83,7 +83,7 @@ impl ResourceOrigin {
         let name = format!("{}{}", self.prefix(), name.to_string());
         match find_opaque(tx, &name) {
             Some(id) => tx.set_resource(id, Resource::Opaque { name, bytes }),
-            None => _ = tx.add_resource(Resource::Opaque { name, bytes }),
+            None => tx.add_singleton(&name.clone(), Resource::Opaque { name, bytes }),
         }
     }
 

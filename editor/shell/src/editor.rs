@@ -93,6 +93,8 @@ pub struct Config {
     /// The folder for recovery files and the list of recent files. Without it, neither is kept, and
     /// no folder is watched.
     pub data_folder: Option<PathBuf>,
+    /// The folder for the files of live sessions, if there is no data folder.
+    pub cache_folder: Option<PathBuf>,
     /// The linked files that exports may include without asking.
     pub consent: Consent,
     /// Where the file dialog starts.
@@ -119,6 +121,8 @@ impl Editor {
             config.wake.clone(),
         );
         *bench.state_mut() = Files::new(&bench.formats, data_folder, config.folder, config.consent);
+        bench.state_mut::<Files>().cache_folder =
+            config.data_folder.clone().or(config.cache_folder);
         *bench.state_mut() = FileWatch::new(data_folder.map(|_| config.wake));
         *bench.state_mut() = Screenshots(config.screenshot_renderer);
         bench.state_mut::<Assets>().favourites =
@@ -341,6 +345,7 @@ impl Default for Config {
             kiosk: None,
             seed: 0,
             data_folder: None,
+            cache_folder: None,
             consent: Consent::default(),
             folder,
             wake: Arc::new(|| {}),

@@ -5,6 +5,8 @@
 
 use std::marker::PhantomData;
 
+use maquette_scene::{Address, ChangeSet};
+
 use crate::{
     command::Command, comparable::Comparable, error::CommandResult, hooks::TabHook, tab::Tab,
     workbench::Workbench,
@@ -44,6 +46,19 @@ impl<T: Elements> TabHook for ElementsHook<T> {
 
     fn mode_changed(&self, tab: &mut Tab) {
         tab.state_mut::<T>().forget();
+    }
+
+    fn changed_elsewhere(&self, tab: &mut Tab, changes: &ChangeSet) {
+        let is_changed = |address: &Address| changes.nodes.contains_key(&address.outermost());
+        if tab.selection().iter().any(is_changed)
+            || changes
+                .resources
+                .values()
+                .flatten()
+                .any(|it| !it.is_saved_only_in_use())
+        {
+            tab.state_mut::<T>().forget();
+        }
     }
 
     fn history_moved(&self, tab: &mut Tab) {

@@ -1,8 +1,10 @@
 //! The games that features know, and which of them a level is made for.
 
-use maquette_scene::{Document, Value};
+use std::sync::Arc;
 
-use crate::registry::Registry;
+use maquette_scene::{Document, GameFiles, Value};
+
+use crate::{formats::Formats, registry::Registry};
 
 /// The field of a level's root that holds the id of the game that the user has chosen for it.
 pub const GAME_FIELD: &str = "game";
@@ -14,6 +16,8 @@ pub struct TargetGame {
     pub title: &'static str,
     /// Whether a document is for this game although nobody has said so, as one of the game's own is.
     pub recognises: fn(&Document) -> bool,
+    /// Tells the game's own files from the user's, so that they are never sent to another computer.
+    pub files: fn(&Formats) -> Arc<dyn GameFiles>,
 }
 
 /// Whether a document is made for the registered game that has an id.

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use glam::{Quat, Vec2, Vec3};
 use maquette_draw::ViewId;
-use maquette_scene::{Address, EditError, Feature, Graph, Selection, Slot, Snap, Transaction};
+use maquette_scene::{
+    Address, ChangeSet, Document, EditError, Feature, Graph, Selection, Slot, Snap, Transaction,
+};
 use maquette_ui::{Event, Key, Modifiers, Routed};
 
 use crate::{
@@ -61,6 +63,11 @@ pub trait TabHook: Sync {
 
     /// Called after steps are undone or redone.
     fn history_moved(&self, _tab: &mut Tab) {}
+
+    /// Called after changes from another copy of the document. Most hooks need do only what they do after an undo.
+    fn changed_elsewhere(&self, tab: &mut Tab, _changes: &ChangeSet) {
+        self.history_moved(tab);
+    }
 
     /// Called before these nodes go to the clipboard. The hook may add to them.
     fn copying(&self, _tab: &mut Tab, _nodes: &mut Selection, _is_cut: bool) {}
@@ -217,8 +224,9 @@ pub trait AppHook: Sync {
     /// Called before a tab is saved under a name that the user has just chosen.
     fn saving_as(&self, _bench: &mut Workbench, _tab: TabId, _path: &Path) {}
 
-    /// Called once a tab has been saved, and before it is closed if that was asked for.
-    fn saved(&self, _bench: &mut Workbench, _tab: TabId) {}
+    /// Called once a tab has been saved, and before it is closed if that was asked for. It may
+    /// have been edited since the document that was saved.
+    fn saved(&self, _bench: &mut Workbench, _tab: TabId, _saved: &Document) {}
 
     /// The files to watch for this hook, besides those of the open documents.
     fn watched_files(&self, _bench: &Workbench) -> Vec<PathBuf> {

@@ -36,6 +36,8 @@ pub struct PanelInfo {
 /// A part of the shell that features can add sections to.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Region {
+    /// In the bar at the top of the window, after the tabs.
+    TopBar,
     /// On the toolbar, after the mode's own buttons.
     Tools,
     /// On the toolbar, after the snapping controls. It is shown only when they are.

@@ -1,7 +1,12 @@
 //! Keeps a render scene in step with a graph.
 
-use std::{collections::BTreeSet, mem::discriminant, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem::discriminant,
+    sync::Arc,
+};
 
+use glam::Affine3A;
 use maquette_draw::{Body, Item, RenderScene};
 use maquette_geom::{Color, Viewpoint};
 use maquette_scene::{Bake, Drawable, Graph, Kind, Slot};
@@ -25,6 +30,8 @@ pub struct SceneSync {
     unused: Vec<u32>,
     places_given: u32,
     undrawn: Vec<Slot>,
+    /// The nodes that are drawn elsewhere than they are, each with the move in the world that takes it there.
+    displaced: BTreeMap<Slot, Affine3A>,
     /// The walkmeshes that are shown. Their items are given, and not derived from drawables.
     with_edit_mesh: BTreeSet<Slot>,
     lights: BTreeSet<Slot>,
@@ -193,6 +200,18 @@ impl SceneSync {
         self.undrawn = slots;
     }
 
+    /// Draws some nodes, with all under them, at these places in the world. It undoes the last call.
+    pub fn displace(&mut self, graph: &Graph, places: &[(Slot, Affine3A)]) {
+        let mut touched = BTreeSet::from_iter(std::mem::take(&mut self.displaced).into_keys());
+        for &(top, world_from_node) in places {
+            let shift = world_from_node * graph[top].world_from_node.inverse();
+            self.displaced
+                .extend(graph.subtree(top).map(|slot| (slot, shift)));
+        }
+        touched.extend(self.displaced.keys());
+        self.follow_slots(graph, &Vec::from_iter(touched));
+    }
+
     /// Shows a walkmesh as these items, or hides it if there are none.
     pub fn show_edit_mesh(&mut self, slot: Slot, items: Vec<Item>) {
         let has_changed = if items.is_empty() {
@@ -231,6 +250,11 @@ impl SceneSync {
         }
         let mut items = SmallVec::<[_; 2]>::from_iter(items.map(|item| (key(&item), item)));
         items.sort_unstable_by_key(|&(key, _)| key);
+        if let Some(&shift) = owner.and_then(|slot| self.displaced.get(&slot)) {
+            items
+                .iter_mut()
+                .for_each(|(_, item)| item.world_from_local = shift * item.world_from_local);
+        }
         let mut old = std::mem::take(&mut self.places[index])
             .into_iter()
             .peekable();

@@ -9,6 +9,7 @@ use std::{
     sync::Arc,
 };
 
+use glam::Affine3A;
 use maquette_draw::{Item, RenderScene};
 use maquette_geom::Camera;
 use maquette_scene::{
@@ -75,7 +76,7 @@ impl Tab {
         let document = document.with_file(origin.path());
         let graph = Graph::new(&document);
         let (workspace, camera) = (document.workspace(), home_camera(&document));
-        let history = History::new(document);
+        let history = History::new(document).with_opaque_formats(registry.all());
         let mut tab = Self {
             id,
             registry,
@@ -381,6 +382,11 @@ impl Tab {
         self.scene_sync.leave_undrawn(&self.graph, slots);
     }
 
+    /// Draws some nodes, with all under them, elsewhere in the world than they are. It undoes the last call.
+    pub fn displace(&mut self, places: &[(Slot, Affine3A)]) {
+        self.scene_sync.displace(&self.graph, places);
+    }
+
     /// Hides some types of node.
     pub fn conceal(&mut self, concealed: Concealed) {
         let touched = self
@@ -458,6 +464,11 @@ impl Tab {
     pub fn take_change_sets(&mut self) -> Vec<ChangeSet> {
         self.history.publish();
         self.history.take_published()
+    }
+
+    /// Stops publishing change sets, and drops those that have not been taken.
+    pub fn stop_publishing(&mut self) {
+        self.history.stop_publishing();
     }
 
     /// Brings everything derived up to date with the document.

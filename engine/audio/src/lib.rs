@@ -1,10 +1,17 @@
-//! Sound in and out. It is heavy to build, so the feature `devices` switches it on.
+//! Sound in and out. It is heavy to build, so features switch it on: `devices`, and `voice` for a chat.
 //!
 //! Invariant: no device is opened until somebody asks, and dropping its handle closes it.
 
+#[cfg_attr(not(feature = "voice"), path = "no_chat.rs")]
+mod chat;
 #[cfg(feature = "devices")]
 mod devices;
+#[cfg(feature = "voice")]
+mod mixer;
+#[cfg(feature = "voice")]
+mod transmitter;
 
+pub use self::chat::Chat;
 #[cfg(feature = "devices")]
 pub use self::devices::{Microphone, Speaker};
 

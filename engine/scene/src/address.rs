@@ -62,7 +62,8 @@ impl Address {
         Self(ids.into())
     }
 
-    pub(crate) fn ids(&self) -> &[NodeId] {
+    /// The instances that it passes through, and then the node.
+    pub fn ids(&self) -> &[NodeId] {
         &self.0
     }
 

@@ -9,8 +9,8 @@ use maquette_geom::Transform;
 use maquette_terrain::FieldChanges;
 
 use crate::{
-    Address, Compositing, Document, EditError, Kind, Node, NodeId, Resource, ResourceId, Room,
-    Transaction, Value, node::OrderKey, patch::Patch, tiles::TileChanges,
+    Address, Changes, Compositing, Document, Draft, EditError, Kind, Node, NodeId, Resource,
+    ResourceId, Room, Transaction, Value, node::OrderKey, patch::Patch, tiles::TileChanges,
     walkmesh::WalkmeshChanges,
 };
 
@@ -92,6 +92,22 @@ impl ChangeSet {
         changes
     }
 
+    /// Like [`between`](Self::between), for documents that differ at most where `changes` says.
+    pub fn among(old: &Document, new: &Document, changes: &Changes) -> Self {
+        let mut found = Self::default();
+        for &id in &changes.nodes {
+            if old.node(id).map(Arc::as_ptr) != new.node(id).map(Arc::as_ptr) {
+                found.note_node(id, old.node(id), new.node(id));
+            }
+        }
+        for &id in &changes.resources {
+            if old.resource_entry(id).map(Arc::as_ptr) != new.resource_entry(id).map(Arc::as_ptr) {
+                found.resources.insert(id, new.shared_resource(id));
+            }
+        }
+        found
+    }
+
     /// Whether it changes nothing.
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty() && self.resources.is_empty()
@@ -106,21 +122,6 @@ impl ChangeSet {
         let resources = undo.resources.keys();
         (changes.resources).extend(resources.map(|&id| (id, document.shared_resource(id))));
         changes
-    }
-
-    /// Whether it changes only such properties as no other node or resource depends on.
-    pub(crate) fn is_superficial(&self) -> bool {
-        let is_plain = |property: &Property| {
-            use Property::{Field, Locked, Name, Opacity, Transform, Visible};
-            matches!(
-                property,
-                Name(_) | Transform(_) | Visible(_) | Locked(_) | Opacity(_) | Field(..)
-            )
-        };
-        self.resources.is_empty()
-            && self.nodes.values().all(|change| {
-                matches!(change, NodeChange::Edited(properties) if properties.iter().all(is_plain))
-            })
     }
 
     fn note_node(&mut self, id: NodeId, old: Option<&Arc<Node>>, new: Option<&Arc<Node>>) {
@@ -156,7 +157,32 @@ impl NodeChange {
 }
 
 impl Property {
-    fn differing(old: &Node, new: &Node) -> Vec<Self> {
+    /// What people call it, such as `position` or ``field `tag` ``.
+    pub fn title(&self, old: &Node) -> String {
+        match self {
+            Self::Name(_) => "name",
+            Self::Transform(new) if new.translation != old.transform.translation => "position",
+            Self::Transform(new) if new.rotation != old.transform.rotation => "rotation",
+            Self::Transform(_) => "scale",
+            Self::Visible(_) => "visibility",
+            Self::Locked(_) => "lock",
+            Self::Opacity(_) => "opacity",
+            Self::Compositing(_) => "effects",
+            Self::Field(key, _) => return format!("field `{key}`"),
+            Self::Room(_) => "linked rooms",
+            Self::Place { parent, mount, .. } if (*parent, mount) == (old.parent, &old.mount) => {
+                "order"
+            }
+            Self::Place { .. } => "parent",
+            Self::Kind(kind) => return kind.name().to_lowercase(),
+            Self::Tiles(_) => "tiles",
+            Self::Walkmesh(_) => "walkmesh",
+            Self::Terrain(_) => "terrain",
+        }
+        .to_owned()
+    }
+
+    pub(crate) fn differing(old: &Node, new: &Node) -> Vec<Self> {
         let kind = match (&old.kind, &new.kind) {
             (Kind::Tiles(old), Kind::Tiles(new)) => new.changes_since(old).map(Self::Tiles),
             (Kind::Walkmesh(old), Kind::Walkmesh(new)) => {
@@ -256,6 +282,23 @@ impl Transaction<'_> {
             self.rebind_classes();
         }
         (changes.nodes.keys()).try_for_each(|&id| self.check_place_in_tree(id))
+    }
+
+    /// Gives some nodes and resources back the state that another version has them in, which may be
+    /// that they are not there. Whatever those need comes back with them.
+    pub fn restore(&mut self, version: &Document, chosen: &Changes) -> Result<(), EditError> {
+        let mut draft = Draft::new(Document::clone(self));
+        chosen
+            .nodes
+            .iter()
+            .for_each(|&id| draft.state_node(id, version.node(id).cloned()));
+        chosen
+            .resources
+            .iter()
+            .for_each(|&id| draft.state_resource(id, version.shared_resource(id)));
+        draft.recall(version);
+        let changes = draft.settle();
+        self.apply(&ChangeSet::among(self, draft.document(), &changes))
     }
 
     /// A node must lead up to the root, and one that is gone must have left no children.

@@ -261,6 +261,11 @@ impl Document {
             .map(|(&id, resource)| (id, &**resource))
     }
 
+    /// Like [`resources`](Self::resources), as the document shares them with its clones.
+    pub fn shared_resources(&self) -> impl Iterator<Item = (ResourceId, &Arc<Resource>)> {
+        self.resources.iter().map(|(&id, resource)| (id, resource))
+    }
+
     /// The resource with an id.
     pub fn resource(&self, id: ResourceId) -> Option<&Resource> {
         self.resources.get(&id).map(|resource| &**resource)
@@ -365,8 +370,13 @@ impl Document {
         old
     }
 
-    pub(crate) fn shared_resource(&self, id: ResourceId) -> Option<Arc<Resource>> {
+    /// The resource with an id, as the document shares it with its clones.
+    pub fn shared_resource(&self, id: ResourceId) -> Option<Arc<Resource>> {
         self.resources.get(&id).cloned()
+    }
+
+    pub(crate) fn resource_entry(&self, id: ResourceId) -> Option<&Arc<Resource>> {
+        self.resources.get(&id)
     }
 
     pub(crate) fn swap_resource(

@@ -8,6 +8,7 @@ mod disk;
 mod error;
 mod links;
 mod outputs;
+mod parts;
 mod pictures;
 mod project;
 mod read;
@@ -26,6 +27,7 @@ pub use self::{
     error::{FileError, Place},
     links::{identity as real_path, is_same_file, resolve as resolve_link, spell as spell_link},
     outputs::Outputs,
+    parts::Part,
     pictures::{embed_image, image_size, load_image},
     write::{to_text, to_text_with_bake},
 };
@@ -93,6 +95,16 @@ pub fn load(path: &Path, progress: &Progress) -> Result<Document, FileError> {
 /// [`Reader::parse`], for a document that links only to native files.
 pub fn from_text(text: &str, path: &Path, progress: &Progress) -> Result<Document, FileError> {
     Reader::NATIVE.parse(text, path, progress)
+}
+
+/// Reads a document from text, and touches no other file. Each link keeps the path that it is written
+/// with, and [`to_text`] with no file writes it back the same. Errors name `path`.
+pub fn from_text_unlinked(
+    text: &str,
+    path: &Path,
+    progress: &Progress,
+) -> Result<Document, FileError> {
+    read::read(text, path, progress, &mut Links::unfollowed())
 }
 
 /// Writes a native file, and any bake beside it. Whatever goes wrong, the files are either the old

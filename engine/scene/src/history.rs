@@ -3,8 +3,8 @@
 use std::{collections::VecDeque, path::Path, sync::Arc};
 
 use crate::{
-    ChangeSet, Changes, Document, EditError, Ids, Kind, Node, Project, Resource, ResourceId,
-    Selection, Transaction,
+    ChangeSet, Changes, Document, Draft, EditError, Ids, Kind, Merger, Node, OpaqueFormat, Project,
+    Resource, ResourceId, Selection, Sides, Transaction,
     file_fields::Rebase,
     patch::Patch,
     relink::{refresh, repack},
@@ -28,6 +28,9 @@ pub struct History {
     oldest: Version,
     newest: Version,
     byte_limit: usize,
+    /// How many times changes from elsewhere have been applied.
+    remote_count: u64,
+    opaque_formats: &'static [OpaqueFormat],
 }
 
 /// Names a state of a document. Undo and redo return to the same name, so comparing it with the
@@ -39,10 +42,20 @@ pub struct Version(u64);
 struct Step {
     title: String,
     patch: Patch,
+    /// What the document had in place of the patch's entries, when the step was last done or undone.
+    expected: Patch,
+    /// The history's `remote_count` at that time. While it is the same, the patch fits exactly.
+    remote_count: u64,
     bytes: usize,
     version: Version,
     selected_before: Selection,
     selected_after: Selection,
+}
+
+impl Step {
+    fn patches(&mut self) -> [&mut Patch; 2] {
+        [&mut self.patch, &mut self.expected]
+    }
 }
 
 impl History {
@@ -60,6 +73,16 @@ impl History {
             oldest: Version(0),
             newest: Version(0),
             byte_limit: Self::BYTE_LIMIT,
+            remote_count: 0,
+            opaque_formats: &[],
+        }
+    }
+
+    /// Teaches undo to merge some opaque resources, for when others have changed them since a step.
+    pub fn with_opaque_formats(self, opaque_formats: &'static [OpaqueFormat]) -> Self {
+        Self {
+            opaque_formats,
+            ..self
         }
     }
 
@@ -125,6 +148,8 @@ impl History {
         self.steps.push_back(Step {
             title: title.to_owned(),
             bytes: patch.bytes(&self.document) + selected * size_of::<crate::Address>(),
+            expected: patch.counterpart(&self.document),
+            remote_count: self.remote_count,
             patch,
             version: self.newest,
             selected_before,
@@ -156,6 +181,7 @@ impl History {
         self.newest.0 += 1;
         if let Some(next) = self.steps.get_mut(self.position) {
             next.patch.absorb(patch.clone());
+            next.expected.overwrite(patch.counterpart(&self.document));
         }
         match self
             .position
@@ -164,6 +190,7 @@ impl History {
         {
             Some(last) => {
                 last.bytes += patch.bytes(&self.document);
+                last.expected.overwrite(patch.counterpart(&self.document));
                 last.patch.absorb(patch);
                 last.version = self.newest;
             }
@@ -182,6 +209,7 @@ impl History {
         self.position -= 1;
         let merged = &mut self.steps[self.position - 1];
         merged.patch.absorb(last.patch);
+        merged.expected.overwrite(last.expected);
         (merged.version, merged.selected_after) = (last.version, last.selected_after);
         merged.bytes = merged.bytes.max(last.bytes);
     }
@@ -194,7 +222,11 @@ impl History {
         while self.position != position.min(self.steps.len()) {
             let undoing = position < self.position;
             let index = self.position - usize::from(undoing);
+            if self.steps[index].remote_count != self.remote_count {
+                self.refit(index);
+            }
             let step = &mut self.steps[index];
+            step.expected = step.patch.clone();
             step.patch.apply(&mut self.document);
             self.changes.note(&step.patch);
             if let Some(published) = &mut self.published {
@@ -222,7 +254,7 @@ impl History {
         let patches = self
             .steps
             .iter_mut()
-            .map(|step| &mut step.patch)
+            .flat_map(Step::patches)
             .chain([&mut self.open]);
         let kept = patches.flat_map(|patch| patch.resources.values_mut().flatten());
         for resource in kept.chain(self.document.resources_mut().map(|(_, resource)| resource)) {
@@ -250,8 +282,8 @@ impl History {
                 .filter_map(Resource::id_as_look)
                 .chain([ResourceId::PROJECT]),
         );
-        for step in &mut self.steps {
-            step.patch.resources.retain(|id, _| !ids.contains(id));
+        for patch in self.steps.iter_mut().flat_map(Step::patches) {
+            patch.resources.retain(|id, _| !ids.contains(id));
         }
         self.change_every_step(
             |_| true,
@@ -274,7 +306,7 @@ impl History {
         change(&mut tx);
         tx.rebind_classes();
         self.changes.note(&undo);
-        let patches = self.steps.iter_mut().map(|step| &mut step.patch);
+        let patches = self.steps.iter_mut().flat_map(Step::patches);
         for node in patches
             .chain([&mut self.open])
             .flat_map(|patch| patch.nodes.values_mut().flatten())
@@ -303,7 +335,7 @@ impl History {
             return;
         };
         rebase.apply(&mut self.document);
-        let patches = self.steps.iter_mut().map(|step| &mut step.patch);
+        let patches = self.steps.iter_mut().flat_map(Step::patches);
         for patch in patches.chain([&mut self.open]) {
             for node in patch.nodes.values_mut().flatten() {
                 if let Some(rebased) = rebase.node(&old, node) {
@@ -339,6 +371,11 @@ impl History {
         self.published.get_or_insert_default();
     }
 
+    /// Stops publishing, and drops the change sets that have not been taken.
+    pub fn stop_publishing(&mut self) {
+        self.published = None;
+    }
+
     /// The change sets that have been [published](Self::publish) since the last call, oldest first.
     pub fn take_published(&mut self) -> Vec<ChangeSet> {
         self.published
@@ -349,30 +386,72 @@ impl History {
 
     /// Applies changes that were made to another copy. They make no step, and are not published.
     ///
-    /// Undo never takes them back. Names, transforms and fields are carried into the steps that
-    /// there are. After any other change those steps might not fit, so they are forgotten.
+    /// Undo never takes them back: each step is merged with them when it is next undone or redone.
     pub fn apply_remote(&mut self, changes: &ChangeSet) -> Result<(), EditError> {
         self.roll_back();
         self.edit(&mut Ids::seeded(0), |tx| tx.apply(changes))?;
-        self.open = Patch::default();
-        if !changes.is_superficial() {
-            (self.steps, self.position) = Default::default();
+        let replaced = std::mem::take(&mut self.open).resources;
+        let is_relinked = |id| matches!(replaced.get(&id), Some(Some(old)) if matches!(**old, Resource::Prefab(_)));
+        if replaced.keys().copied().any(is_relinked) {
+            let holders = self
+                .document
+                .nodes()
+                .filter(|(_, node)| node.linked_file().is_some_and(is_relinked));
+            self.changes.relinked.extend(holders.map(|(id, _)| id));
+            self.changes.nodes.extend(&self.changes.relinked);
         }
+        self.remote_count += 1;
         // No state that was saved is this one, nor any that undo can reach.
-        self.newest.0 += 1;
-        self.oldest = self.newest;
-        for step in &mut self.steps {
+        for version in [&mut self.oldest]
+            .into_iter()
+            .chain(self.steps.iter_mut().map(|step| &mut step.version))
+        {
             self.newest.0 += 1;
-            step.version = self.newest;
-            for (id, change) in &changes.nodes {
-                if let Some(Some(node)) = step.patch.nodes.get_mut(id)
-                    && let Ok(Some(changed)) = change.applied_to(Some(node))
-                {
-                    *node = Arc::new(changed);
-                }
-            }
+            *version = self.newest;
         }
         Ok(())
+    }
+
+    /// Makes a step's patch fit a document that others have changed since. What they changed stays.
+    fn refit(&mut self, index: usize) {
+        let (step, document) = (&mut self.steps[index], &self.document);
+        let (mut merger, mut draft) = (
+            Merger::new(self.opaque_formats),
+            Draft::new(document.clone()),
+        );
+        for (&id, wanted) in &step.patch.resources {
+            let sides = Sides {
+                base: step.expected.resources[&id].clone(),
+                ours: document.shared_resource(id),
+                theirs: wanted.clone(),
+            };
+            draft.state_resource(id, merger.resource(document, sides));
+        }
+        for (&id, wanted) in &step.patch.nodes {
+            let sides = Sides {
+                base: step.expected.nodes[&id].as_ref(),
+                ours: document.node(id),
+                theirs: wanted.as_ref(),
+            };
+            // A merge would keep a node that somebody has removed since, for the sake of the step's change to it.
+            if sides.ours.is_some() || sides.base.is_none() {
+                draft.state_node(id, merger.node(id, sides));
+            }
+        }
+        let (changes, merged) = (draft.settle(), draft.document());
+        step.patch = Patch {
+            nodes: changes
+                .nodes
+                .into_iter()
+                .map(|id| (id, merged.node(id).cloned()))
+                .collect(),
+            resources: changes
+                .resources
+                .into_iter()
+                .map(|id| (id, merged.shared_resource(id)))
+                .collect(),
+        };
+        step.remote_count = self.remote_count;
     }
 
     /// Everything that was touched since the last call.

@@ -68,15 +68,25 @@ impl NodeId {
 
 impl ResourceId {
     /// The id of a document's project. Like the next four, it is longer than any random id.
-    pub(crate) const PROJECT: Self = Self(NonZeroU64::MAX);
+    pub const PROJECT: Self = Self(NonZeroU64::MAX);
     /// The id of the classes that a document carries.
-    pub(crate) const CLASSES: Self = Self(NonZeroU64::MIN.saturating_add(u64::MAX - 2));
+    pub const CLASSES: Self = Self(NonZeroU64::MIN.saturating_add(u64::MAX - 2));
 
     /// The id of the picture of a document's sky, if that is a file.
     pub const SKY: Self = Self(NonZeroU64::MIN.saturating_add(u64::MAX - 3));
 
     /// The id of a document's baked light.
     pub const BAKE: Self = Self(NonZeroU64::MIN.saturating_add(u64::MAX - 4));
+
+    /// The id of a resource of which a document has only one. Two people who each add it then agree.
+    pub(crate) fn of_singleton(name: &str) -> Self {
+        Self(twelve_digits(fnv(NodeId::ROOT, name)))
+    }
+
+    /// Whether it is the id of a file that some class looks like.
+    pub fn is_look(self) -> bool {
+        self.0.get() >> 62 == 1
+    }
 
     /// The id under which a document holds the file that some class looks like.
     pub(crate) fn of_look(file: &Path) -> Self {

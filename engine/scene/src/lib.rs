@@ -14,12 +14,14 @@ mod class;
 mod clip;
 mod compositing;
 mod document;
+mod draft;
 mod entity;
 mod export_target;
 mod field;
 mod file;
 mod file_fields;
 mod fragment;
+mod game_files;
 mod graph;
 mod history;
 mod id;
@@ -30,6 +32,7 @@ mod layer;
 mod lighting;
 mod limits;
 mod material;
+mod merge;
 mod morph;
 mod mount;
 mod node;
@@ -72,15 +75,17 @@ pub use class::{Class, ClassError, ClassField, Classes, Enum, Form, Look, ValueT
 pub use clip::{Channel, Clip, ClipEvent, Easing, Key, Keys, Track};
 pub use compositing::{Blend, Compositing, Shadow};
 pub use document::{Document, Workspace};
+pub use draft::Draft;
 pub use entity::PieceSet;
 pub use export_target::ExportTarget;
 pub use field::{Field, FieldType};
 pub use file::{
-    BakeFiles, FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Place, Reader,
-    StoredText, decode_text, embed_image, from_text, image_size, is_same_file, load, load_image,
-    radiance_file, read_bytes, read_text, real_path, resolve_link, save, spell_link, to_text,
-    to_text_with_bake, write_atomically,
+    BakeFiles, FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Part, Place, Reader,
+    StoredText, decode_text, embed_image, from_text, from_text_unlinked, image_size, is_same_file,
+    load, load_image, radiance_file, read_bytes, read_text, real_path, resolve_link, save,
+    spell_link, to_text, to_text_with_bake, write_atomically,
 };
+pub use game_files::GameFiles;
 pub use graph::{
     Concealed, Drawable, Feature, Graph, Hit, Placed, Slot, Snap, TileSprites, split_stretch,
 };
@@ -92,6 +97,7 @@ pub use joint::{Joint, JointKind};
 pub use layer::Layer;
 pub use lighting::{Atmosphere, Light, SkyFields, Spot};
 pub use material::{KeptMaterial, Map, Material};
+pub use merge::{Conflict, Merger, OpaqueFormat, Sides, Splice};
 pub use morph::MORPH_PREFIX;
 pub use node::{Kind, Mesh, MeshSource, Node, Reference, Room};
 pub use patch::Changes;

@@ -11,7 +11,7 @@ use maquette_geom::{Color, Solid, Transform};
 
 use crate::{
     Address, Anchor, Artwork, Class, Compositing, Instance, Joint, Look, NodeId, Outline, Picture,
-    ResourceId, Shape, Terrain, Tile, Tiles, Value, Walkmesh,
+    Resource, ResourceId, Shape, Terrain, Tile, Tiles, Value, Walkmesh,
     limits::{check_opacity, check_size, check_transform},
 };
 
@@ -198,6 +198,11 @@ impl Node {
         matches!(self.kind, Kind::Mesh(_) | Kind::Terrain(_))
     }
 
+    /// The node that it is under. Only the root has none.
+    pub fn parent(&self) -> Option<NodeId> {
+        self.parent
+    }
+
     /// Its shape, if it is one.
     pub fn as_shape(&self) -> Option<&Shape> {
         if let Kind::Shape(shape) = &self.kind {
@@ -277,8 +282,52 @@ impl Kind {
         }
     }
 
+    /// A resource that it cannot do without and that `find` lacks, with the word for its kind.
+    pub(crate) fn missing_resource<'a>(
+        &self,
+        find: impl Fn(ResourceId) -> Option<&'a Resource>,
+    ) -> Option<(&'static str, ResourceId)> {
+        let lacks = |what: &'static str, id: ResourceId| {
+            let found = match find(id) {
+                Some(Resource::Material(_)) => "material",
+                Some(Resource::Geometry(_)) => "geometry",
+                Some(Resource::Image(_)) => "image",
+                Some(Resource::Prefab(_)) => "prefab",
+                Some(Resource::Skin(_)) => "skin",
+                Some(Resource::TileSet(_)) => "tile set",
+                _ => "",
+            };
+            (found != what).then_some((what, id))
+        };
+        match self {
+            Self::Tiles(layer) => (layer.sets.iter())
+                .find_map(|&set| lacks("tile set", set).filter(|_| layer.uses(set))),
+            Self::Terrain(terrain) => {
+                (terrain.materials.iter()).find_map(|&id| lacks("material", id))
+            }
+            Self::Sprite(tile) => lacks("tile set", tile.set),
+            Self::Reference(Reference { image, .. }) | Self::Picture(Picture { image, .. }) => {
+                lacks("image", *image)
+            }
+            Self::Mesh(mesh) => match mesh.source {
+                MeshSource::Geometry(id) => lacks("geometry", id),
+                MeshSource::Solid(_) => None,
+            }
+            .or_else(|| lacks("skin", mesh.skin?))
+            .or_else(|| lacks("material", mesh.material?)),
+            Self::Instance(instance) => lacks("prefab", instance.prefab),
+            Self::Group
+            | Self::Shape(_)
+            | Self::Artwork(_)
+            | Self::Anchor(_)
+            | Self::Joint(_)
+            | Self::Entity(_)
+            | Self::Walkmesh(_) => None,
+        }
+    }
+
     /// Calls `visit` with each resource that this refers to.
-    pub(crate) fn visit_resources(&self, visit: &mut dyn FnMut(ResourceId)) {
+    pub fn visit_resources(&self, visit: &mut dyn FnMut(ResourceId)) {
         if !matches!(self, Self::Shape(_) | Self::Joint(_) | Self::Entity(_)) {
             self.clone().map_resources(&mut |id| visit(*id));
         }

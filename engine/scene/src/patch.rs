@@ -19,8 +19,10 @@ pub(crate) struct Patch {
 /// What may differ since derived data last looked.
 #[derive(Debug, Default)]
 pub struct Changes {
-    pub(crate) nodes: FxHashSet<NodeId>,
-    pub(crate) resources: FxHashSet<ResourceId>,
+    /// The nodes that may have been added, changed or removed.
+    pub nodes: FxHashSet<NodeId>,
+    /// The resources that may have been added, changed or removed.
+    pub resources: FxHashSet<ResourceId>,
     /// Those of the nodes whose linked files now hold something else.
     pub(crate) relinked: FxHashSet<NodeId>,
 }
@@ -39,6 +41,22 @@ impl Patch {
         }
     }
 
+    /// What a document has in place of each entry.
+    pub fn counterpart(&self, document: &Document) -> Self {
+        Self {
+            nodes: self
+                .nodes
+                .keys()
+                .map(|&id| (id, document.node(id).cloned()))
+                .collect(),
+            resources: self
+                .resources
+                .keys()
+                .map(|&id| (id, document.shared_resource(id)))
+                .collect(),
+        }
+    }
+
     /// Extends an undo patch over a later edit. The oldest state of each entry is the one to keep.
     pub fn absorb(&mut self, later: Self) {
         for (id, node) in later.nodes {
@@ -47,6 +65,12 @@ impl Patch {
         for (id, resource) in later.resources {
             self.resources.entry(id).or_insert(resource);
         }
+    }
+
+    /// Like [`absorb`](Self::absorb), but keeps the newest state of each entry.
+    pub fn overwrite(&mut self, later: Self) {
+        self.nodes.extend(later.nodes);
+        self.resources.extend(later.resources);
     }
 
     /// Drops the entries that would leave `document` as it is. Equal values may still be saved
@@ -82,6 +106,13 @@ impl Changes {
     /// Whether nothing changed.
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty() && self.resources.is_empty()
+    }
+
+    /// Adds what another says may differ.
+    pub fn extend(&mut self, other: Self) {
+        self.nodes.extend(other.nodes);
+        self.resources.extend(other.resources);
+        self.relinked.extend(other.relinked);
     }
 
     pub(crate) fn note(&mut self, patch: &Patch) {

@@ -1,6 +1,10 @@
 //! Data that nodes share. Resources are saved, and undone, like nodes.
 
-use std::{mem::discriminant, path::PathBuf, sync::Arc};
+use std::{
+    mem::discriminant,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use maquette_geom::{Bitmap, Camera, TriMesh};
 
@@ -61,6 +65,52 @@ pub struct Linked<T> {
 }
 
 impl Resource {
+    /// What people call it, such as `material “Brick”`.
+    pub fn title(&self) -> String {
+        let file = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+        match self {
+            Self::Material(material) => format!("material “{}”", material.name),
+            Self::Geometry(_) => "geometry".into(),
+            Self::Image(image) => format!("picture “{}”", file(&image.path)),
+            Self::Prefab(prefab) => format!("link to “{}”", file(&prefab.path)),
+            Self::Skin(_) => "skin".into(),
+            Self::Clip(clip) => format!("clip “{}”", clip.name),
+            Self::TileSet(set) => format!("tile set “{}”", set.name),
+            Self::Bookmark(number, _) => format!("view {number}"),
+            Self::Surfaces(_) => "surfaces".into(),
+            Self::Layers(_) => "layers".into(),
+            Self::Export(_) => "export".into(),
+            Self::Classes(_) => "classes".into(),
+            Self::Project(_) => "project".into(),
+            Self::Bake(_) => "baked light".into(),
+            Self::Opaque { name, .. } => format!("file “{}”", file(Path::new(name))),
+        }
+    }
+
+    /// Whether it is saved only while something refers to it.
+    pub fn is_saved_only_in_use(&self) -> bool {
+        matches!(
+            self,
+            Self::Geometry(_) | Self::Image(_) | Self::Prefab(_) | Self::Skin(_)
+        )
+    }
+
+    /// The resources that this one refers to.
+    pub fn references(&self) -> Vec<ResourceId> {
+        let mut found = Vec::new();
+        self.clone().map_resources(&mut |id| found.push(*id));
+        found
+    }
+
+    /// The pictures that a document must have for it.
+    pub(crate) fn needed_images(&self) -> Vec<ResourceId> {
+        match self {
+            Self::Material(material) => material.maps().map(|(_, map)| map.image).collect(),
+            Self::TileSet(set) => set.images(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Roughly the memory that an undo step spends on keeping this resource.
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>()
@@ -113,6 +163,15 @@ impl Transaction<'_> {
         known.unwrap_or_else(|| self.add_resource(wanted))
     }
 
+    /// Adds a resource of which a document has only one, such as the file of some name. Its id follows
+    /// from `name`, so that a merge does not leave two.
+    pub fn add_singleton(&mut self, name: &str, resource: Resource) {
+        match ResourceId::of_singleton(name) {
+            id if self.resource(id).is_none() => self.set_resource(id, resource),
+            _ => _ = self.add_resource(resource),
+        }
+    }
+
     /// Sets a resource of a kind of which a document has only one.
     pub(crate) fn set_sole_resource(&mut self, resource: Resource) {
         let known = self
@@ -120,7 +179,7 @@ impl Transaction<'_> {
             .find(|(_, known)| discriminant(*known) == discriminant(&resource));
         match known.map(|(id, _)| id) {
             Some(id) => self.set_resource(id, resource),
-            None => _ = self.add_resource(resource),
+            None => self.add_singleton(&resource.title(), resource),
         }
     }
 }

@@ -192,6 +192,11 @@ impl Tiles {
         &self.sets
     }
 
+    /// Whether any cell has a tile of a set. It goes through them all.
+    pub(crate) fn uses(&self, set: ResourceId) -> bool {
+        self.iter().any(|(_, tile)| tile.set == set)
+    }
+
     /// The cell at a point of the node's space.
     pub fn cell_at(&self, point: Vec3) -> IVec2 {
         let pixel = Self::NODE_FROM_PIXELS
@@ -215,19 +220,27 @@ impl Tiles {
     /// The least and the greatest cell of a box around all in which two layers differ. Chunks that
     /// they share are not looked into.
     pub fn extent_of_difference(&self, other: &Self) -> Option<[IVec2; 2]> {
-        let numbers_agree = self.sets.iter().zip(&other.sets).all(|(a, b)| a == b);
-        let is_shared = |key| match (self.chunks.get(key), other.chunks.get(key)) {
-            (Some(ours), Some(theirs)) => numbers_agree && Arc::ptr_eq(ours, theirs),
-            _ => false,
-        };
-        let sides = [(self, other), (other, self)].into_iter();
-        let cells = sides.flat_map(|(one, other)| {
-            (one.chunks.iter().filter(|&(key, _)| !is_shared(key)))
-                .flat_map(|(&key, chunk)| one.in_chunk(key, chunk))
-                .filter(|&(cell, tile)| other.get(cell) != Some(tile))
-        });
-        (cells.map(|(cell, _)| [cell; 2]))
+        (self.differing_cells(other).map(|cell| [cell; 2]))
             .reduce(|[low, high], [cell, _]| [low.min(cell), high.max(cell)])
+    }
+
+    /// Each cell in which two layers differ, once.
+    pub(crate) fn differing_cells(&self, other: &Self) -> impl Iterator<Item = IVec2> {
+        let changed = self
+            .unshared(other)
+            .filter(|&(cell, tile)| other.get(cell) != Some(tile));
+        let emptied = other
+            .unshared(self)
+            .filter(|&(cell, _)| self.get(cell).is_none());
+        changed.chain(emptied).map(|(cell, _)| cell)
+    }
+
+    /// The tiles of the chunks that another layer does not have too.
+    fn unshared(&self, other: &Self) -> impl Iterator<Item = (IVec2, Tile)> {
+        let numbers_agree = self.sets.iter().zip(&other.sets).all(|(a, b)| a == b);
+        (self.chunks.iter())
+            .filter(move |&(key, chunk)| !numbers_agree || other.chunks.get(key) != Some(chunk))
+            .flat_map(|(&key, chunk)| self.in_chunk(key, chunk))
     }
 
     pub(crate) fn in_chunk<'a>(

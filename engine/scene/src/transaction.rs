@@ -252,7 +252,8 @@ impl<'a> Transaction<'a> {
         self.put_resource(id, None);
     }
 
-    pub(crate) fn put_resource(&mut self, id: ResourceId, resource: Option<Arc<Resource>>) {
+    /// Puts in a resource that is shared with another document or, given `None`, removes one.
+    pub fn put_resource(&mut self, id: ResourceId, resource: Option<Arc<Resource>>) {
         let old = self.document.swap_resource(id, resource);
         self.undo.resources.entry(id).or_insert(old);
     }

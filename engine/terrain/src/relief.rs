@@ -73,7 +73,7 @@ impl Relief {
     }
 
     /// The holes, and then the masks.
-    pub(crate) fn bytewise(&self) -> impl Iterator<Item = &Raster<u8>> {
+    pub fn bytewise(&self) -> impl Iterator<Item = &Raster<u8>> {
         std::iter::once(&self.holes).chain(&self.masks)
     }
 

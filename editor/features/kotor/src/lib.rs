@@ -20,8 +20,10 @@ mod panels;
 mod settings;
 mod state;
 
+use std::sync::Arc;
+
 use maquette_feature_level::rooms::LostRoomName;
-use maquette_kotor::{index_of_absent, is_kotor};
+use maquette_kotor::{OPAQUE_FORMATS, index_of_absent, is_kotor};
 use maquette_workbench::{
     blueprints::BlueprintSource, files::placing::Placer, games::TargetGame, registry::Registry,
 };
@@ -62,7 +64,11 @@ pub fn register(registry: &mut Registry) {
         id: GAME_ID,
         title: "KotOR",
         recognises: is_kotor,
+        files: |formats| Arc::new(KotorFormat::of(formats).sources()),
     });
+    OPAQUE_FORMATS
+        .into_iter()
+        .for_each(|format| registry.add(format));
     registry.ambient_rule(brighten_module);
     registry.add::<LostRoomName>(|room| {
         index_of_absent(room).map(|index| format!("room {index} of the layout"))

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use maquette_feature_level::rooms::index::RoomIndex;
-use maquette_scene::{Feature, Selection, Snap, Workspace};
+use maquette_scene::{ChangeSet, Feature, Selection, Snap, Workspace};
 use maquette_workbench::{
     Workbench,
     command::AnyCommand,
@@ -69,6 +69,10 @@ impl TabHook for WalkmeshHooks {
 
     fn step_rolled_back(&self, tab: &mut Tab) {
         end_step(tab);
+    }
+
+    fn changed_elsewhere(&self, tab: &mut Tab, _: &ChangeSet) {
+        following::history_moved(tab);
     }
 
     fn history_moved(&self, tab: &mut Tab) {

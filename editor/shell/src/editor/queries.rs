@@ -9,6 +9,11 @@ use maquette_workbench::{panels::Canvas, preview::Preview, tab::Tab};
 use super::Editor;
 
 impl Editor {
+    /// How many documents are open.
+    pub fn tab_count(&self) -> usize {
+        self.bench.tabs.len()
+    }
+
     /// The document in the active tab.
     pub fn document(&self) -> Option<&Document> {
         self.bench.tab().map(Tab::document)

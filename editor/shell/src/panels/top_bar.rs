@@ -6,6 +6,7 @@ use maquette_workbench::{
     Workbench,
     command::AnyCommand,
     files::{saving::CloseTab, tabs::ShowTab},
+    panels::{Region, sections_ui},
     widgets::{
         controls::icon_button,
         menus::{entries_ui, submenu_ui},
@@ -53,6 +54,9 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
             ui.tab_strip("Documents", |ui| tabs_ui(ui, bench, room, out));
             if bench.tabs.len() > room {
                 all_tabs_ui(ui, bench, out);
+            }
+            if let Some(tab) = bench.tab() {
+                sections_ui(ui, Region::TopBar, bench, tab, out);
             }
             if has_search_box && bench.profile().is_none() {
                 palette_button_ui(ui, bench, out)

@@ -154,6 +154,7 @@ fn bar_ui(
                 }
             }
         }
+        sections_ui(ui, Region::TopBar, bench, tab, out);
         work_ui(ui, bench, out);
         drawer_buttons_ui(ui, bench, tab, drawer, out);
         icon_button(ui, bench, registry.named("help.palette"), out);

@@ -430,7 +430,7 @@ impl Edit for SetBookmark {
         let bookmark = Resource::Bookmark(self.0, self.1);
         match tx.bookmark(self.0) {
             Some((id, _)) => tx.set_resource(id, bookmark),
-            None => _ = tx.add_resource(bookmark),
+            None => tx.add_singleton(&bookmark.title(), bookmark),
         }
         Ok(None)
     }

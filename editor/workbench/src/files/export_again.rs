@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use maquette_scene::ExportTarget;
+use maquette_scene::{Document, ExportTarget};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -113,7 +113,7 @@ impl AppHook for ExportHook {
         }
     }
 
-    fn saved(&self, bench: &mut Workbench, id: TabId) {
+    fn saved(&self, bench: &mut Workbench, id: TabId, _: &Document) {
         let target = bench.find(id).and_then(last_export::target_of);
         if let Some(path) = target
             .filter(|it| it.follows_saves)

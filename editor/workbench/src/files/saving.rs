@@ -380,7 +380,9 @@ fn save_tab(bench: &mut Workbench, id: TabId, path: PathBuf, replace: Replace, t
                     tab.mark_saved(path, version);
                     bench.toast(Severity::Info, format!("Saved {name}"));
                     list_losses(bench, format!("Saved {name}, with warnings"), losses);
-                    bench.app_hooks().for_each(|hook| hook.saved(bench, id));
+                    bench
+                        .app_hooks()
+                        .for_each(|hook| hook.saved(bench, id, &document));
                     resume(bench, id, then);
                 }
             })

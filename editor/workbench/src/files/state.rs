@@ -21,8 +21,10 @@ const MOST_EXPORTS: usize = 500;
 
 #[derive(Default)]
 pub struct Files {
-    /// The folder for the editor's own data. A script has none.
+    /// The folder for the editor's own files. A script has none.
     pub data_folder: Option<PathBuf>,
+    /// The folder for the files that others send. A script has one too, for the documents that it saves to link to.
+    pub cache_folder: Option<PathBuf>,
     pub recent: PathList,
     /// The folders from which the user has opened or picked a file.
     pub(crate) picked: PathList,
@@ -47,6 +49,7 @@ impl Files {
     ) -> Self {
         Self {
             data_folder: data_folder.map(Path::to_owned),
+            cache_folder: data_folder.map(Path::to_owned),
             recent: PathList::load(data_folder, "recent.txt", MOST_RECENT),
             picked: picked_folders(data_folder),
             exports: PathList::load(data_folder, "exports.txt", MOST_EXPORTS),

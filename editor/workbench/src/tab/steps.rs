@@ -1,6 +1,6 @@
 //! Opening, revising, committing and undoing a tab's steps.
 
-use maquette_scene::{EditError, Ids, Selection, Version};
+use maquette_scene::{ChangeSet, EditError, Ids, Selection, Transaction, Version};
 
 use super::Tab;
 use crate::{edit::Edit, hooks::Editing};
@@ -75,6 +75,35 @@ impl Tab {
         if let Some(selection) = result? {
             self.select(selection);
         }
+        Ok(())
+    }
+
+    /// Makes a step that sets a state exactly, and so passes through none of the hooks that add to an edit.
+    pub fn commit_exactly(
+        &mut self,
+        title: &str,
+        edit: impl FnOnce(&mut Transaction) -> Result<(), EditError>,
+    ) -> Result<(), EditError> {
+        self.roll_back();
+        self.history.edit(&mut Ids::seeded(0), edit)?;
+        self.history
+            .commit(title, self.selection.clone(), self.selection.clone());
+        self.sync();
+        self.tell_hooks(|hook, tab| hook.history_moved(tab));
+        Ok(())
+    }
+
+    /// Applies changes that were made to another copy of the document. Undo does not take them back, and
+    /// a preview goes on.
+    pub fn apply_remote(&mut self, changes: &ChangeSet) -> Result<(), EditError> {
+        self.roll_back();
+        let continues_run = self.steps.run_end == Some(self.history.version());
+        self.history.apply_remote(changes)?;
+        self.steps.run_end = continues_run.then(|| self.history.version());
+        let preview = self.preview.take();
+        self.sync();
+        self.preview = preview;
+        self.tell_hooks(|hook, tab| hook.changed_elsewhere(tab, changes));
         Ok(())
     }
 

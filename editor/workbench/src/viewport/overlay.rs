@@ -181,7 +181,8 @@ fn trace(
     true
 }
 
-fn node_box(view: &View, slot: Slot, color: Color, painter: &mut Painter) {
+/// Draws the box around a node and all under it.
+pub fn node_box(view: &View, slot: Slot, color: Color, painter: &mut Painter) {
     let graph = view.tab.graph();
     let world_from_box = rigid_frame(graph, slot);
     wire_box(
@@ -194,7 +195,7 @@ fn node_box(view: &View, slot: Slot, color: Color, painter: &mut Painter) {
 }
 
 /// Draws the edges of a box. Those that coincide, as in a flat box, are drawn once.
-pub(super) fn wire_box(
+pub fn wire_box(
     world_from_box: Affine3A,
     bounds: Aabb,
     width: f32,

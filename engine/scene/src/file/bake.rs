@@ -14,8 +14,8 @@ use image::{Rgb, codecs::hdr::HdrEncoder};
 use maquette_geom::Bitmap;
 
 use super::{
-    FileError, Outputs, is_same_file, load_image, read_bytes, read_text, to_text_with_bake,
-    write_atomically,
+    FileError, Outputs, embed_image, is_same_file, load_image, read_bytes, read_text,
+    to_text_with_bake, write_atomically,
 };
 use crate::{Bake, Document};
 
@@ -42,6 +42,28 @@ pub(super) fn read(path: &Path) -> Result<Arc<Bake>, FileError> {
         bake.pages.push(read_page(&page_path(path, page))?);
     }
     bake.is_sound().then(|| Arc::new(bake)).ok_or_else(damaged)
+}
+
+impl Bake {
+    /// All of its files as one run of bytes, for sending elsewhere.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let pages = Vec::from_iter(self.pages.iter().map(|page| radiance_file(page)));
+        postcard::to_stdvec(&(self, &self.overview, pages)).expect("a bake is plain data")
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote, unless that is damaged.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Arc<Self>> {
+        let (bake, overview, pages): (Self, _, Vec<&[u8]>) = postcard::from_bytes(bytes).ok()?;
+        let pages = pages
+            .into_iter()
+            .map(|page| embed_image("page.hdr", page.into()).content.ok());
+        let bake = Self {
+            overview,
+            pages: pages.collect::<Option<_>>()?,
+            ..bake
+        };
+        bake.is_sound().then(|| Arc::new(bake))
+    }
 }
 
 /// The files that hold one bake.

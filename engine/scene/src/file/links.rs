@@ -47,6 +47,8 @@ pub struct Links<'a> {
     is_in_look: bool,
     /// Whether the outermost file was written for an earlier version of its classes.
     pub(super) is_migrated: bool,
+    /// Whether linked files are read at all. If not, each link stays as it is written.
+    pub(super) are_followed: bool,
 }
 
 impl<'a> Links<'a> {
@@ -62,6 +64,24 @@ impl<'a> Links<'a> {
             looks: FxHashMap::default(),
             is_in_look: false,
             is_migrated: false,
+            are_followed: true,
+        }
+    }
+
+    /// Touches no other file.
+    pub fn unfollowed() -> Self {
+        Self {
+            are_followed: false,
+            ..Self::new(Reader::NATIVE, None)
+        }
+    }
+
+    /// The path that a link in `file` stands for.
+    pub fn resolve(&self, file: &Path, link: &str) -> PathBuf {
+        if self.are_followed {
+            resolve(file, link)
+        } else {
+            link.into()
         }
     }
 

@@ -87,15 +87,15 @@ fn parse(text: &str, file: &Path) -> Result<Classes, FileError> {
             format!("it is in version {version}, and this Maquette reads up to version {VERSION}");
         return Err(FileError::new(file, cause));
     }
-    let classes = own_classes(enums, classes, file);
+    let classes = own_classes(enums, classes)
+        .map(|classes| classes.with_paths(|path| resolve_link(file, path)));
     classes.map_err(|(names, cause)| FileError::new(file, cause).at(line_of(text, &names), None))
 }
 
-/// The classes that a file defines, with its paths resolved. An error has the names that lead to it.
+/// The classes that a file defines. An error has the names that lead to it.
 pub(super) fn own_classes(
     enums: Vec<Enum>,
     classes: Vec<Class>,
-    file: &Path,
 ) -> Result<Classes, (Vec<String>, String)> {
     if let Some(Class { id, .. }) = classes.iter().find(|class| class.is_piece()) {
         return Err((
@@ -103,8 +103,7 @@ pub(super) fn own_classes(
             format!("`{id}` cannot be a piece: only built-in classes are"),
         ));
     }
-    let classes = Classes::new(enums, classes).map_err(|error| (error.names, error.cause))?;
-    Ok(classes.with_paths(|path| resolve_link(file, path)))
+    Classes::new(enums, classes).map_err(|error| (error.names, error.cause))
 }
 
 /// The line that is reached by going to each of some quoted names in turn.

@@ -11,10 +11,7 @@ use super::{
     links::Links,
     records::{FileRecord, options},
 };
-use crate::{
-    Document, Kind, MeshSource, Node, NodeId, Picture, PieceGrid, Progress, Reference, Resource,
-    ResourceId,
-};
+use crate::{Document, Kind, Node, NodeId, PieceGrid, Progress, Resource};
 
 pub(super) fn read(
     text: &str,
@@ -47,11 +44,7 @@ pub(super) fn read(
         report(0.8)?;
     }
     for (id, resource) in document.resources() {
-        let images = match resource {
-            Resource::Material(material) => material.maps().map(|(_, map)| map.image).collect(),
-            Resource::TileSet(set) => set.images(),
-            _ => continue,
-        };
+        let images = resource.needed_images();
         if let Some(lost) = images
             .iter()
             .find(|&&image| !matches!(document.resource(image), Some(Resource::Image(_))))
@@ -59,7 +52,9 @@ pub(super) fn read(
             return Err(source.error(id, format!("there is no image with the id {lost}")));
         }
     }
-    links.join_project(&mut document, path);
+    if links.are_followed {
+        links.join_project(&mut document, path);
+    }
     let root = file.nodes.iter().find(|record| record.id == NodeId::ROOT);
     let grid = root.map_or(PieceGrid::USUAL, |root| PieceGrid::of_root(&root.fields));
     let mut ids = Vec::with_capacity(file.nodes.len());
@@ -73,7 +68,9 @@ pub(super) fn read(
         };
         checked.map_err(|cause| source.node_error(id, &node, cause))?;
         links.note_migration(document.bind(&mut node));
-        node.snap_to_cell(grid);
+        if links.are_followed {
+            node.snap_to_cell(grid);
+        }
         if let Kind::Joint(joint) = &node.kind {
             node.transform = joint.clamp(node.transform);
         }
@@ -181,49 +178,8 @@ fn check(document: &Document, id: NodeId, node: &Node) -> Result<(), String> {
     if id == NodeId::ROOT && (node.parent, node.transform, &node.kind) != plain_root {
         return Err("the root must be a group with no parent and no transform".into());
     }
-    let expect = |id: ResourceId, what: &str, fits: fn(&Resource) -> bool| {
-        let found = document.resource(id).is_some_and(fits);
-        found
-            .then_some(())
-            .ok_or_else(|| format!("there is no {what} with the id {id}"))
-    };
-    let is_tile_set = |found: &Resource| matches!(found, Resource::TileSet(_));
-    match &node.kind {
-        Kind::Group
-        | Kind::Shape(_)
-        | Kind::Artwork(_)
-        | Kind::Anchor(_)
-        | Kind::Joint(_)
-        | Kind::Entity(_)
-        | Kind::Walkmesh(_) => Ok(()),
-        Kind::Tiles(layer) => layer
-            .sets()
-            .iter()
-            .try_for_each(|&set| expect(set, "tile set", is_tile_set)),
-        Kind::Terrain(terrain) => terrain.materials.iter().try_for_each(|&id| {
-            expect(id, "material", |found| {
-                matches!(found, Resource::Material(_))
-            })
-        }),
-        Kind::Sprite(tile) => expect(tile.set, "tile set", is_tile_set),
-        Kind::Reference(Reference { image, .. }) | Kind::Picture(Picture { image, .. }) => {
-            expect(*image, "image", |found| matches!(found, Resource::Image(_)))
-        }
-        Kind::Mesh(mesh) => {
-            if let MeshSource::Geometry(id) = mesh.source {
-                expect(id, "geometry", |found| {
-                    matches!(found, Resource::Geometry(_))
-                })?;
-            }
-            mesh.skin.map_or(Ok(()), |id| {
-                expect(id, "skin", |found| matches!(found, Resource::Skin(_)))
-            })?;
-            let is_material = |found: &Resource| matches!(found, Resource::Material(_));
-            mesh.material
-                .map_or(Ok(()), |id| expect(id, "material", is_material))
-        }
-        Kind::Instance(instance) => expect(instance.prefab, "prefab", |found| {
-            matches!(found, Resource::Prefab(_))
-        }),
+    match node.kind.missing_resource(|id| document.resource(id)) {
+        Some((what, id)) => Err(format!("there is no {what} with the id {id}")),
+        None => Ok(()),
     }
 }

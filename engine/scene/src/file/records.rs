@@ -16,8 +16,12 @@ use glam::{Quat, Vec3};
 use maquette_geom::Transform;
 use serde::{Deserialize, Serialize};
 
-pub use self::resource::ResourceRecord;
-use self::{kind::KindRecord, room::RoomRecord};
+use self::room::RoomRecord;
+pub use self::{
+    kind::KindRecord,
+    resource::ResourceRecord,
+    terrain::{chunk_text, set_chunk_text},
+};
 use crate::{
     Address, Compositing, Kind, Node, NodeId, Room, Value, Workspace, node::OrderKey,
     value::is_default,

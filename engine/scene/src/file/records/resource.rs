@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{clip::TrackRecord, is_default, tiles::TileSetRecord, unless};
 use crate::{
-    Bone, Class, Clip, ClipEvent, Enum, ExportTarget, KeptMaterial, Layer, Map, Material, NodeId,
-    Resource, ResourceId, Skin, Surface, Surfaces,
+    Bone, Class, Clip, ClipEvent, Enum, ExportTarget, FileError, KeptMaterial, Layer, Linked, Map,
+    Material, NodeId, Resource, ResourceId, Skin, Surface, Surfaces,
     file::{
         bake,
         links::{self, Links},
@@ -20,6 +20,7 @@ use crate::{
     },
 };
 
+const UNREAD: &str = "it has not been read";
 const BAD_BOOKMARK: &str =
     "a bookmark needs finite numbers, a pitch within a quarter turn and a distance above zero";
 
@@ -154,11 +155,11 @@ impl<'a> ResourceRecord<'a> {
             Resource::Project(_) => return None,
             Resource::Bake(bake) => {
                 let path = match bake {
-                    Ok(_) => bake_file?,
-                    Err(error) => &error.path,
+                    Ok(_) => std::path::absolute(bake_file?).ok()?,
+                    Err(error) => error.path.clone(),
                 };
                 Self::Bake {
-                    path: links::spell(file, &std::path::absolute(path).ok()?),
+                    path: links::spell(file, &path),
                 }
             }
             Resource::Classes(classes) => {
@@ -329,8 +330,9 @@ impl<'a> ResourceRecord<'a> {
             }
             Self::Surfaces { rows, .. } => Resource::Surfaces(Arc::new(Surfaces { rows })),
             Self::Classes { enums, classes } => Resource::Classes(
-                own_classes(enums, classes, file)
+                own_classes(enums, classes)
                     .map_err(|(_, cause)| cause)?
+                    .with_paths(|path| links.resolve(file, path))
                     .into(),
             ),
             Self::Layers { layers, .. } => Resource::Layers(layers.into()),
@@ -377,6 +379,15 @@ impl<'a> ResourceRecord<'a> {
             }
             Self::Image {
                 path, data: None, ..
+            } if !links.are_followed => Resource::Image(Linked::new(path.into(), Err(UNREAD))),
+            Self::Prefab { path, .. } if !links.are_followed => {
+                Resource::Prefab(Linked::new(path.into(), Err(UNREAD)))
+            }
+            Self::Bake { path } if !links.are_followed => {
+                Resource::Bake(Err(FileError::new(path.as_ref(), UNREAD)))
+            }
+            Self::Image {
+                path, data: None, ..
             } => Resource::Image(crate::load_image(&links::resolve(file, &path))),
             Self::Image {
                 path,
@@ -385,7 +396,7 @@ impl<'a> ResourceRecord<'a> {
             } => Resource::Image(crate::embed_image(&path, from_base64(&data)?)),
             Self::Bake { path } => Resource::Bake(bake::read(&links::resolve(file, &path))),
             Self::Export { path, on_save, .. } => Resource::Export(ExportTarget {
-                path: links::resolve(file, &path),
+                path: links.resolve(file, &path),
                 follows_saves: on_save,
             }),
             Self::Prefab { path, .. } => {

@@ -66,22 +66,18 @@ impl TryFrom<Parts> for TerrainRecord {
         HeightField::check_size(parts.size)?;
         parts.setup.check()?;
         let mut relief = Relief::flat(parts.size, parts.setup.layers.len());
-        for (place, text) in parts.heights {
-            put(
-                &mut relief.levels,
-                "heights",
-                place,
-                unpacked(&text).map(|planes| levels_of(&planes)),
-            )?;
-        }
-        for (place, text) in parts.holes {
-            put(&mut relief.holes, "holes", place, unpacked(&text))?;
-        }
-        for (layer, place, text) in parts.paint {
-            let mask = relief.masks.get_mut(layer).ok_or_else(|| {
-                format!("the terrain has paint for layer {layer}, but no such layer")
-            })?;
-            put(mask, "paint", place, unpacked(&text))?;
+        let heights = parts
+            .heights
+            .into_iter()
+            .map(|(place, text)| (0, place, text));
+        let holes = parts
+            .holes
+            .into_iter()
+            .map(|(place, text)| (1, place, text));
+        let paint = (parts.paint.into_iter())
+            .map(|(layer, place, text)| (layer.saturating_add(2), place, text));
+        for (raster, place, text) in heights.chain(holes).chain(paint) {
+            set_chunk_text(&mut relief, raster, place, &text)?;
         }
         Ok(Self(Terrain {
             field: Arc::new(HeightField::new(parts.setup, relief)?),
@@ -100,16 +96,47 @@ fn lines<T: Copy + Eq + Default>(
         .chunks()
         .places()
         .filter(|&place| **raster.chunk(place) != [T::default(); SAMPLES]);
-    used.map(move |place| {
-        let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
-        let packed = packer
-            .write_all(&bytes_of(raster.chunk(place)))
-            .and_then(|()| packer.finish());
-        (
-            place,
-            BASE64_STANDARD.encode(packed.expect("writing to memory cannot fail")),
-        )
+    used.map(move |place| (place, packed(&bytes_of(raster.chunk(place)))))
+}
+
+/// One chunk as a file holds it. Raster 0 is the heights, 1 the holes, and the rest the layers' paint.
+pub fn chunk_text(relief: &Relief, raster: usize, place: IVec2) -> String {
+    packed(&match raster {
+        0 => residual_planes(relief.levels.chunk(place)),
+        1 => relief.holes.chunk(place).to_vec(),
+        _ => relief.masks[raster - 2].chunk(place).to_vec(),
     })
+}
+
+/// Puts in a chunk that [`chunk_text`] wrote.
+pub fn set_chunk_text(
+    relief: &mut Relief,
+    raster: usize,
+    place: IVec2,
+    text: &str,
+) -> Result<(), String> {
+    match raster {
+        0 => put(
+            &mut relief.levels,
+            "heights",
+            place,
+            unpacked(text).map(|planes| levels_of(&planes)),
+        ),
+        1 => put(&mut relief.holes, "holes", place, unpacked(text)),
+        _ => {
+            let layer = raster - 2;
+            let mask = relief.masks.get_mut(layer).ok_or_else(|| {
+                format!("the terrain has paint for layer {layer}, but no such layer")
+            })?;
+            put(mask, "paint", place, unpacked(text))
+        }
+    }
+}
+
+fn packed(bytes: &[u8]) -> String {
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
+    let packed = packer.write_all(bytes).and_then(|()| packer.finish());
+    BASE64_STANDARD.encode(packed.expect("writing to memory cannot fail"))
 }
 
 /// `None` unless the text holds exactly so many bytes.

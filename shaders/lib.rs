@@ -17,7 +17,7 @@ pub const LIT: &str = concat!(
 
 /// Shadow maps.
 pub const SHADOW: &str = concat!(include_str!("stage.wgsl"), include_str!("shadow.wgsl"));
-/// Averages a multisampled picture, or enlarges one of half the size.
+/// Averages a multisampled picture, or changes the size of one.
 pub const RESOLVE: &str = include_str!("resolve.wgsl");
 
 /// What benchmarks compare the scene shader with.

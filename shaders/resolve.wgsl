@@ -14,9 +14,26 @@ fn resolve_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         + textureLoad(samples, pixel, 2) + textureLoad(samples, pixel, 3));
 }
 
-@group(0) @binding(0) var half_size: texture_2d<f32>;
+@group(0) @binding(0) var source: texture_2d<f32>;
+@group(0) @binding(1) var source_sampler: sampler;
 
 @fragment
 fn enlarge_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    return textureLoad(half_size, vec2i(position.xy * 0.5), 0);
+    return textureLoad(source, vec2i(position.xy * 0.5), 0);
+}
+
+struct Stretched {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn stretch_vertex(@builtin(vertex_index) corner: u32) -> Stretched {
+    let uv = vec2f(vec2u(corner & 1u, corner >> 1u)) * 2.0;
+    return Stretched(vec4f(uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), uv);
+}
+
+@fragment
+fn stretch_fragment(in: Stretched) -> @location(0) vec4f {
+    return textureSample(source, source_sampler, in.uv);
 }

@@ -318,6 +318,19 @@ fn brought_forward(position: vec4f, metres: f32) -> vec4f {
     return position + vec4f(0.0, 0.0, way * select(position.z, length(along_sight), is_flat), 0.0);
 }
 
+// A square that faces the viewer, in the place of a tiny mesh. `ball` is its centre and half its side.
+@vertex
+fn speck_vertex(@builtin(vertex_index) index: u32, @location(0) ball: vec4f, @location(1) color: vec4f) -> Painted {
+    let rows = transpose(globals.clip_from_centred);
+    // The corners of the square are 0, 1, 2 and 1, 2, 3.
+    let which = index % 3u + index % 6u / 3u;
+    let corner = vec2f(vec2u(which & 1u, which >> 1u)) * 2.0 - 1.0;
+    let middle = brought_forward(globals.clip_from_centred * vec4f(ball.xyz - globals.centre, 1.0), 0.0);
+    let offset = corner * ball.w * vec2f(length(rows[0].xyz), length(rows[1].xyz));
+    let facing = normalize(cross(rows[0].xyz, rows[1].xyz));
+    return Painted(middle + vec4f(offset, 0.0, 0.0), vec4f(color.rgb * brightness(facing), 1.0));
+}
+
 // An edge over its faces, which must not hide it.
 @vertex
 fn edge_vertex(@location(0) local: vec3f, @location(3) slot: u32) -> Painted {
@@ -453,6 +466,7 @@ fn tinted_fragment(@location(0) color: vec4f) -> @location(0) vec4f {
 // How far under a floor an edit mesh may lie and still show, in metres along the line of sight.
 const CHART_DEPTH = 0.15;
 // Among the marks.
+const DOTS = 504u;
 const FIRST_RIM = 512u;
 const X_RAY = 4096u;
 
@@ -486,7 +500,7 @@ fn chart_vertex(
         chart_position(lit.position, edges.w),
         vec2f(vec2u(index % 3u) == vec2u(1u, 2u)),
         vec4f(fill.rgb * fill.a, fill.a),
-        edges,
+        vec4u(edges.xyz, select(edges.w, edges.w & ~DOTS, lit.color.a == 0.0)),
         vec4f(lit.color.rgb, 2.0 * half_stroke_width(instances[slot])),
     );
 }
@@ -524,7 +538,7 @@ fn chart_fragment(in: Charted) -> @location(0) vec4f {
     color = covered(color, unpack4x8unorm(in.edges.y), shares.y);
     color = covered(color, unpack4x8unorm(in.edges.z), shares.z);
 
-    if in.edges.w % FIRST_RIM >= 8u {
+    if (in.edges.w & DOTS) != 0u {
         let turn = across.y * down.z - down.y * across.z;
         let pixels_from_weights = mat2x2f(down.z, -across.z, -down.y, across.y) * (1.0 / max(abs(turn), 1e-12));
         for (var corner = 0u; corner < 3u; corner++) {

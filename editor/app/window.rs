@@ -99,6 +99,8 @@ pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
         Some(_) => Consent::default(),
         None => cli.output.consent(),
     };
+    #[cfg(windows)]
+    close_own_console();
     maquette_window::run(options, |waker| {
         let wake = Arc::new(move || waker.wake());
         let config = Config {
@@ -130,6 +132,25 @@ pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
         Windowed(editor)
     })?;
     Ok(Answer::Yes)
+}
+
+/// Closes the console that Windows opens for a program started by a double click. A terminal that
+/// the program was started from stays attached.
+#[cfg(windows)]
+#[expect(
+    unsafe_code,
+    reason = "the standard library has no way to leave a console"
+)]
+fn close_own_console() {
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn GetConsoleProcessList(list: *mut u32, capacity: u32) -> u32;
+        safe fn FreeConsole() -> i32;
+    }
+    // SAFETY: The list has room for the one id that is asked for.
+    if unsafe { GetConsoleProcessList(&mut 0, 1) } == 1 {
+        FreeConsole();
+    }
 }
 
 /// The folders for the settings and for other data. `MAQUETTE_DATA` overrides both.

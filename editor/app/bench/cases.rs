@@ -220,6 +220,12 @@ pub const CASES: &[Case] = &[
         prepare: |driver, faces, _| level::drag_vertex(driver, faces).map(Trial::Frames),
     },
     Case {
+        name: "split-face",
+        summary: "splitting one of those N faces, and undoing that",
+        usual_size: 20_000,
+        prepare: |driver, faces, _| level::split_face(driver, faces).map(Trial::Frames),
+    },
+    Case {
         name: "redraw-walkmesh",
         summary: "zooming those N faces a little, which redraws the whole view",
         usual_size: 20_000,
@@ -376,13 +382,21 @@ impl Case {
 }
 
 pub fn with_ctrl(letter: char) -> Vec<Event> {
-    let hold = |ctrl| {
-        Event::ModifiersChanged(Modifiers {
-            ctrl,
+    with_modifiers(
+        Modifiers {
+            ctrl: true,
             ..Modifiers::default()
-        })
-    };
-    vec![hold(true), press(Key::Char(letter)), hold(false)]
+        },
+        letter,
+    )
+}
+
+pub fn with_modifiers(held: Modifiers, letter: char) -> Vec<Event> {
+    vec![
+        Event::ModifiersChanged(held),
+        press(Key::Char(letter)),
+        Event::ModifiersChanged(Modifiers::default()),
+    ]
 }
 
 fn press(key: Key) -> Event {

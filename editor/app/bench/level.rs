@@ -4,10 +4,10 @@
 use glam::{Vec2, Vec3};
 use maquette_scene::Document;
 use maquette_shell::{DriverError, HeadlessDriver};
-use maquette_ui::{Button, Event};
+use maquette_ui::{Button, Event, Modifiers};
 
 use super::{
-    cases::{circle, with_ctrl},
+    cases::{circle, with_ctrl, with_modifiers},
     scenes,
     trial::Events,
 };
@@ -34,6 +34,23 @@ pub fn drag_vertex(driver: &mut HeadlessDriver, faces: u32) -> Result<Events, Dr
     let origin = look_at_walkmesh(driver, faces)?;
     driver.send(Event::ButtonPressed(Button::Left));
     Ok(circle(origin))
+}
+
+pub fn split_face(driver: &mut HeadlessDriver, faces: u32) -> Result<Events, DriverError> {
+    let origin = look_at_walkmesh(driver, faces)?;
+    driver.run("walkmesh.faces", "")?;
+    driver.move_to(origin + Vec2::new(9.0, -4.0));
+    driver.click(Button::Left);
+    Ok(Box::new(|frame| match frame % 2 {
+        0 => with_modifiers(
+            Modifiers {
+                shift: true,
+                ..Modifiers::default()
+            },
+            's',
+        ),
+        _ => with_ctrl('z'),
+    }))
 }
 
 /// Looks down on the origin, and points at it.

@@ -34,7 +34,9 @@ use crate::{
     viewport::style::ViewportStyle,
 };
 
-/// How long after its last change a picture counts as still.
+/// How long after its last change a picture counts as still, and so is mended.
+const MOTION_LINGERS: Duration = Duration::from_millis(120);
+/// How long after the last edit the user counts as resting, and so slow checks start.
 pub const REST: Duration = Duration::from_millis(300);
 
 /// The editor's whole state, apart from its widgets.
@@ -261,7 +263,7 @@ impl Workbench {
 
     /// Notes that the picture is changing, and is likely to change again soon.
     pub fn keep_moving(&mut self) {
-        self.screen.moving_until = self.now + REST;
+        self.screen.moving_until = self.now + MOTION_LINGERS;
     }
 
     pub fn toast(&mut self, severity: Severity, message: impl ToString) {

@@ -10,7 +10,7 @@ pub struct EditMeshBatch {
     pub order: i32,
     facets: Vec<Facet>,
     bounds: Aabb,
-    has_rim_dots: bool,
+    has_rim: bool,
 }
 
 /// Edge N runs from corner N to the next. Each facet draws its own half of an edge or a dot.
@@ -35,10 +35,8 @@ pub struct Facet {
 /// The mark on a corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dot {
-    /// No mark.
-    None,
     /// An ordinary dot.
-    Plain,
+    Plain = 1,
     /// A dot in the item's highlight colour.
     Highlighted,
 }
@@ -50,14 +48,12 @@ impl EditMeshBatch {
     /// A batch of these triangles, known to its owner by `order`.
     pub fn new(order: i32, facets: Vec<Facet>) -> Self {
         let bounds = Aabb::from_points(facets.iter().flat_map(|facet| facet.corners));
-        let has_rim_dots = facets
-            .iter()
-            .any(|facet| facet.dots != [Dot::None; 3] && facet.is_rim.contains(&true));
+        let has_rim = facets.iter().any(|facet| facet.is_rim.contains(&true));
         Self {
             order,
             facets,
             bounds,
-            has_rim_dots,
+            has_rim,
         }
     }
 
@@ -66,9 +62,9 @@ impl EditMeshBatch {
         &self.facets
     }
 
-    /// Whether it has dots on its rim. Those are drawn whole, and so overhang its triangles.
-    pub fn has_rim_dots(&self) -> bool {
-        self.has_rim_dots
+    /// Whether any of it is on the rim, where dots are drawn whole, and so overhang its triangles.
+    pub fn has_rim(&self) -> bool {
+        self.has_rim
     }
 
     /// The box around its triangles.

@@ -81,8 +81,8 @@ pub enum Body {
     EditMeshBatch {
         /// Its triangles.
         batch: Arc<EditMeshBatch>,
-        /// The colour of highlighted dots.
-        highlight: Color,
+        /// The colour of highlighted dots. With none, no dots are drawn.
+        highlight: Option<Color>,
         /// Physical pixels to a logical one.
         scale: f32,
     },
@@ -182,9 +182,12 @@ impl RenderScene {
                 .item(slot)
                 .zip(item.as_ref())
                 .and_then(|(old, new)| old.changed_part(new));
-            if let Some(Body::EditMeshBatch { batch, scale, .. }) =
-                item.as_ref().map(|item| &item.body)
-                && batch.has_rim_dots()
+            if let Some(Body::EditMeshBatch {
+                batch,
+                scale,
+                highlight: Some(_),
+            }) = item.as_ref().map(|item| &item.body)
+                && batch.has_rim()
             {
                 self.overhang = self.overhang.max(EditMeshBatch::DOT_RADIUS * scale);
             }

@@ -192,18 +192,24 @@ fn time_grid(side: u32) -> Outcome<()> {
             index.update(&moved.expect("the vertex exists"));
         }
     });
+    let mut faces_to_split = (0..).map(|turn| Selection::Faces([turn * 2].into()));
+    let split = median_ms(|| {
+        for face in faces_to_split.by_ref().take(100) {
+            let (split, _) = edit::split_faces(index.mesh(), &face).expect("the face exists");
+            index.update(&split);
+        }
+    }) * 10.0;
     let [from, to] = [Vec3::ZERO, vec3(1.0, 0.7, 0.0) * side as f32]
         .map(|at| level.locate(at).expect("there is a floor"));
     println!("\n{} faces", faces.len());
     println!("move a vertex and update the index  {drag:.1} µs");
+    println!("split a face and update the index   {split:.1} µs");
     let time =
         |what: &str, work: &dyn Fn() -> bool| println!("{what:<35} {:.2} ms", median_ms(work));
     time("build the index", &|| {
         MeshIndex::new(&mesh).mesh().face_count() > 0
     });
-    time("split a face", &|| {
-        edit::split_faces(&mesh, &Selection::Faces([0].into())).is_ok()
-    });
+
     time("build the level", &|| {
         Level::of_mesh(&mesh, Surfaces::standard())
             .islands()

@@ -21,18 +21,35 @@ impl MeshIndex {
         index
     }
 
-    /// Follows another version of the mesh, and returns its faces that are new, moved or changed.
-    /// A move or a paint costs what it touched. New corners also rebuild the topology.
+    /// Follows another version of the mesh, and returns its faces that are new, moved or changed,
+    /// or have lost a neighbour.
+    /// It costs what the change touched.
     pub fn update(&mut self, mesh: &Walkmesh) -> Vec<u32> {
         let old = std::mem::replace(&mut self.mesh, mesh.clone());
         let mut changed = Vec::from_iter(
             (mesh.changed_faces(&old).flatten())
                 .filter(|&face| face >= old.face_count() || old.face(face) != mesh.face(face)),
         );
-        let counts = |mesh: &Walkmesh| (mesh.vertex_count(), mesh.face_count());
-        let is_rejoined = |&face: &u32| old.face(face).corners != mesh.face(face).corners;
-        if counts(&old) != counts(mesh) || changed.iter().any(is_rejoined) {
+        let is_rejoined = |&face: &u32| {
+            face >= old.face_count() || old.face(face).corners != mesh.face(face).corners
+        };
+        let gone = mesh.face_count()..old.face_count();
+        let rejoined = Vec::from_iter(
+            changed
+                .iter()
+                .copied()
+                .filter(is_rejoined)
+                .chain(gone.clone()),
+        );
+        let bereft = rejoined
+            .iter()
+            .flat_map(|&face| self.topology.neighbours(face))
+            .flatten();
+        changed.extend(bereft.filter(|&face| face < mesh.face_count()));
+        if rejoined.len() > mesh.face_count() as usize / 4 {
             self.topology = Topology::new(mesh);
+        } else {
+            self.topology.update(&old, mesh, &rejoined);
         }
         for vertex in mesh.changed_vertices(&old).flatten() {
             if vertex < old.vertex_count() && old.vertex(vertex) != mesh.vertex(vertex) {
@@ -44,7 +61,7 @@ impl MeshIndex {
         let bounds = |mesh: &Walkmesh, face: u32| Aabb::from_points(mesh.triangle(mesh.face(face)));
         let moved = (changed.iter().map(|&face| (face, bounds(mesh, face))))
             .filter(|&(face, new)| face >= old.face_count() || bounds(&old, face) != new);
-        let gone = (mesh.face_count()..old.face_count()).map(|face| (face, Aabb::EMPTY));
+        let gone = gone.map(|face| (face, Aabb::EMPTY));
         self.bvh.update(&Vec::from_iter(moved.chain(gone)));
         changed
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use maquette_scene::{Face, NodeId, Surfaces, Walkmesh};
+use smallvec::SmallVec;
 
 use crate::sets::Sets;
 
@@ -12,12 +13,12 @@ use crate::sets::Sets;
 pub struct Topology {
     included: Vec<bool>,
     across: Vec<Option<Side>>,
-    /// The sides that start at vertex N are `leaving[starts[N]..starts[N + 1]]`.
-    starts: Vec<u32>,
-    leaving: Vec<Side>,
-    /// Sorted, so that the sides along one edge are together.
-    by_edge: Vec<(Edge, Side)>,
+    /// By vertex.
+    leaving: Vec<Leaving>,
 }
+
+/// The sides that start at a vertex, each after the vertex that it ends at. They are sorted.
+type Leaving = SmallVec<[(u32, Side); 6]>;
 
 /// An edge of one face, numbered `3 * face + N`. It runs from corner N to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,47 +40,75 @@ impl Topology {
     }
 
     pub(crate) fn of_faces(mesh: &Walkmesh, include: &dyn Fn(&Face) -> bool) -> Self {
-        let included = Vec::from_iter(mesh.faces().map(include));
-        let mut starts = vec![0; mesh.vertex_count() as usize + 1];
-        let mut by_edge = Vec::with_capacity(3 * included.len());
-        for face in (0..mesh.face_count()).filter(|&face| included[face as usize]) {
-            for side in Side::of_face(face) {
-                let [from, to] = side.ends(mesh);
-                starts[from as usize + 1] += 1;
-                by_edge.push((Edge::new(from, to), side));
-            }
-        }
-        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
-        let (mut leaving, mut free) = (vec![Side(0); by_edge.len()], starts.clone());
-        for &(_, side) in &by_edge {
-            let place = &mut free[side.ends(mesh)[0] as usize];
-            leaving[*place as usize] = side;
-            *place += 1;
-        }
-        let by_edge = sorted(by_edge, mesh.vertex_count());
-        let mut across = vec![None; 3 * included.len()];
-        for run in by_edge
-            .chunk_by(|a, b| a.0 == b.0)
-            .filter(|run| run.len() > 1)
+        let mut topology = Self {
+            included: mesh.faces().map(include).collect(),
+            across: vec![None; 3 * mesh.face_count() as usize],
+            leaving: vec![SmallVec::new(); mesh.vertex_count() as usize],
+        };
+        for side in Vec::from_iter(topology.faces())
+            .into_iter()
+            .flat_map(Side::of_face)
         {
-            let going = |start: u32| {
-                let sides = run.iter().map(|&(_, side)| side);
-                sides.filter(move |side| side.ends(mesh)[0] == start)
-            };
-            let [low, high] = run[0].0.ends();
-            for (a, b) in going(low)
-                .zip(going(high))
-                .filter(|(a, b)| a.face() != b.face())
-            {
-                (across[a.0 as usize], across[b.0 as usize]) = (Some(b), Some(a));
-            }
+            let [from, to] = side.ends(mesh);
+            topology.leaving[from as usize].push((to, side));
         }
-        Self {
-            included,
-            across,
-            starts,
-            leaving,
-            by_edge,
+        topology
+            .leaving
+            .iter_mut()
+            .for_each(|list| list.sort_unstable());
+        Vec::from_iter(topology.edges())
+            .into_iter()
+            .for_each(|edge| topology.pair(edge));
+        topology
+    }
+
+    /// Follows its mesh to another version, at a cost in proportion to the change. `rejoined` holds,
+    /// in order, the faces that are new, have gone or have other corners.
+    pub(crate) fn update(&mut self, old: &Walkmesh, mesh: &Walkmesh, rejoined: &[u32]) {
+        let sides_in = |mesh: &Walkmesh| {
+            let faces = rejoined.iter().filter(|&&face| face < mesh.face_count());
+            Vec::from_iter(
+                faces
+                    .flat_map(|&face| Side::of_face(face))
+                    .map(|side| (side.ends(mesh), side)),
+            )
+        };
+        let (gone, come) = (sides_in(old), sides_in(mesh));
+        let touched = || gone.iter().chain(&come).map(|&(ends, _)| ends);
+        let starts = BTreeSet::from_iter(touched().map(|[from, _]| from as usize));
+        self.leaving.resize(
+            old.vertex_count().max(mesh.vertex_count()) as usize,
+            Leaving::new(),
+        );
+        for &from in &starts {
+            self.leaving[from].retain(|(_, side)| rejoined.binary_search(&side.face()).is_err());
+        }
+        for &([from, to], side) in &come {
+            self.leaving[from as usize].push((to, side));
+        }
+        starts
+            .iter()
+            .for_each(|&from| self.leaving[from].sort_unstable());
+        self.leaving.truncate(mesh.vertex_count() as usize);
+        self.included.resize(mesh.face_count() as usize, true);
+        self.across.resize(3 * mesh.face_count() as usize, None);
+        for edge in BTreeSet::from_iter(touched().map(|[a, b]| Edge::new(a, b))) {
+            self.pair(edge);
+        }
+    }
+
+    /// Finds what is across each side along an edge.
+    fn pair(&mut self, edge: Edge) {
+        let [low, high] = edge.ends();
+        let (going, coming) = (
+            running(&self.leaving, low, high),
+            running(&self.leaving, high, low),
+        );
+        for (one_way, other_way) in [(going, coming), (coming, going)] {
+            for (index, &(_, side)) in one_way.iter().enumerate() {
+                let other = other_way.get(index).map(|&(_, other)| other);
+                self.across[side.0 as usize] = other.filter(|other| other.face() != side.face());
+            }
         }
     }
 
@@ -94,23 +123,35 @@ impl Topology {
         Side::of_face(face).map(|side| self.across(side).map(Side::face))
     }
 
-    /// The faces that have a vertex as a corner, in order of index.
+    /// The faces that have a vertex as a corner.
     pub fn faces_round(&self, vertex: u32) -> impl Iterator<Item = u32> {
-        let run = self.starts.get(vertex as usize..vertex as usize + 2);
-        let run = run.map_or(0..0, |run| run[0] as usize..run[1] as usize);
-        self.leaving[run].iter().map(|side| side.face())
+        self.leaving
+            .get(vertex as usize)
+            .into_iter()
+            .flatten()
+            .map(|(_, side)| side.face())
     }
 
-    /// Each edge once, in order.
+    /// Each edge once.
     pub fn edges(&self) -> impl Iterator<Item = Edge> {
-        self.by_edge.chunk_by(|a, b| a.0 == b.0).map(|run| run[0].0)
+        (0..).zip(&self.leaving).flat_map(move |(from, list)| {
+            let ends = list.chunk_by(|a, b| a.0 == b.0).map(|run| run[0].0);
+            let is_first =
+                move |&to: &u32| from <= to || running(&self.leaving, to, from).is_empty();
+            ends.filter(is_first).map(move |to| Edge::new(from, to))
+        })
     }
 
     /// None if the mesh has no such edge, one at its rim, and two inside it.
     pub fn sides_along(&self, edge: Edge) -> impl Iterator<Item = Side> {
-        let first = self.by_edge.partition_point(|&(other, _)| other < edge);
-        (self.by_edge[first..].iter())
-            .map_while(move |&(other, side)| (other == edge).then_some(side))
+        let [low, high] = edge.ends();
+        let coming = running(&self.leaving, high, low)
+            .iter()
+            .filter(move |_| low != high);
+        running(&self.leaving, low, high)
+            .iter()
+            .chain(coming)
+            .map(|&(_, side)| side)
     }
 
     /// The sides with nothing across them, in order.
@@ -169,35 +210,15 @@ impl Topology {
         found
     }
 
-    /// Each edge, with the sides along it.
-    pub(crate) fn runs(&self) -> impl Iterator<Item = &[(Edge, Side)]> {
-        self.by_edge.chunk_by(|a, b| a.0 == b.0)
-    }
-
     fn faces(&self) -> impl Iterator<Item = u32> {
         (0..self.included.len() as u32).filter(|&face| self.included[face as usize])
     }
 }
 
-/// Deals sides out by the lower ends of their edges, which leaves only a few at each to be sorted.
-fn sorted(sides: Vec<(Edge, Side)>, vertex_count: u32) -> Vec<(Edge, Side)> {
-    let mut free = vec![0; vertex_count as usize + 1];
-    for (edge, _) in &sides {
-        free[edge.ends()[0] as usize + 1] += 1;
-    }
-    for vertex in 1..free.len() {
-        free[vertex] += free[vertex - 1];
-    }
-    let mut dealt = sides.clone();
-    for side in sides {
-        let place = &mut free[side.0.ends()[0] as usize];
-        dealt[*place] = side;
-        *place += 1;
-    }
-    dealt
-        .chunk_by_mut(|a, b| a.0.ends()[0] == b.0.ends()[0])
-        .for_each(<[_]>::sort_unstable);
-    dealt
+/// The sides that run from one vertex to another.
+fn running(leaving: &[Leaving], from: u32, to: u32) -> &[(u32, Side)] {
+    let list = leaving.get(from as usize).map_or(&[][..], |list| list);
+    &list[list.partition_point(|&(end, _)| end < to)..list.partition_point(|&(end, _)| end <= to)]
 }
 
 impl Side {

@@ -30,6 +30,8 @@ pub enum Pipeline {
     Resolve,
     /// Doubles the size of a picture.
     Enlarge,
+    /// Fills the viewport with a picture.
+    Stretch,
     Scene(Layer, Quality),
     Shadow(ShadowPass),
 }
@@ -58,6 +60,8 @@ pub enum Layer {
     Grid,
     Lines,
     Points,
+    /// Squares in the place of tiny meshes.
+    Speck,
     Path,
     GradientPath,
     PicturePath,

@@ -22,6 +22,9 @@ pub const MESH: VertexBufferLayout = packed(
 /// The render scene's slot for each instance of a mesh.
 pub const SLOTS: VertexBufferLayout = packed(Instance, &vertex_attr_array![3 => Uint32]);
 
+pub const SPECK: VertexBufferLayout =
+    packed(Vertex, &vertex_attr_array![0 => Float32x4, 1 => Unorm8x4]);
+
 pub const LIGHTMAP_UVS: VertexBufferLayout = packed(Vertex, &vertex_attr_array![5 => Float32x2]);
 
 /// A tangent, and the places in four maps.

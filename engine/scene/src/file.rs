@@ -8,6 +8,7 @@ mod disk;
 mod error;
 mod links;
 mod outputs;
+mod parallel;
 mod parts;
 mod pictures;
 mod project;

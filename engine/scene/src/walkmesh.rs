@@ -103,6 +103,18 @@ impl Walkmesh {
         Ok(self.with_chunks(self.vertices.refilled(vertices), self.faces.refilled(faces)))
     }
 
+    /// A copy with more vertices and faces after its own.
+    pub fn extended(&self, vertices: &[Vec3], faces: &[Face]) -> Result<Self, String> {
+        let count = self.vertices.len() + vertices.len();
+        (self.vertex_count()..)
+            .zip(vertices)
+            .try_for_each(|(index, &at)| check_vertex(index, at))?;
+        (self.face_count()..)
+            .zip(faces)
+            .try_for_each(|(index, face)| check_face(index, face, count))?;
+        Ok(self.with_chunks(self.vertices.extended(vertices), self.faces.extended(faces)))
+    }
+
     /// A copy with some vertices in new places.
     pub fn with_vertices(
         &self,

@@ -69,69 +69,71 @@ def medians(printed: bytes) -> dict[str, float]:
 
 def frame_rows(maquette: str, egui: str) -> list[Row]:
     theirs = medians(run(egui)[0])
-    report, _ = run(maquette, "bench", "--json", *theirs, "orbit-3d@5000", "floor@5000")
+    beside_egui = [
+        ("Hover, full editor screen", "hover@100000", 107),
+        ("Drag one of 100,000 shapes", "drag-2d@100000", 433),
+    ]
+    beside_floor = [
+        ("Zoom, 100,000 shapes in view", "zoom-2d@100000", 0.25),
+        ("Zoom, a map of a million cells", "redraw-map@1024000", 0.15),
+        ("Orbit, 10M triangles in view", "orbit-3d@50000", 0.6),
+        ("Open 100,000 nodes", "open@100000", 3),
+    ]
+    names = [name for _, name, _ in beside_egui + beside_floor]
+    report, _ = run(maquette, "bench", "--json", "floor@5000", *names)
     print(f"On {json.loads(report)['adapter']}.\n")
     ours = medians(report)
-    cases = [
-        ("Hover, full editor screen", "hover@100000", 40),
-        ("Drag one of 100,000 shapes", "drag-2d@100000", 200),
-        ("Zoom, 100,000 shapes in view", "zoom-2d@100000", 4),
-    ]
-    floor, orbit = ours["floor@5000"], ours["orbit-3d@5000"]
     return [
-        *(
-            Row(case, "egui", theirs[name], ours[name], "ms", by)
-            for case, name, by in cases
-        ),
-        Row(
-            "Orbit, 1M lit triangles in view",
-            "The floor",
-            floor,
-            orbit,
-            "ms",
-            2,
-            is_limit=True,
-        ),
+        Row(case, "egui", theirs[name], ours[name], "ms", by)
+        for case, name, by in beside_egui
+    ] + [
+        Row(case, "The floor", ours["floor@5000"], ours[name], "ms", by, True)
+        for case, name, by in beside_floor
     ]
 
 
-def screen_rows(maquette: str, latency: str, corpus: Path) -> list[Row]:
-    def watch(*arguments: str | Path) -> Any:
-        seen = json.loads(run(sys.executable, latency, *arguments)[0])
-        print(seen, file=sys.stderr)
-        if not seen["samples"]:
-            sys.exit("the pan did not reach the screen")
-        return seen
+def watch(*arguments: str | Path) -> Any:
+    script = Path(__file__).with_name("screen_latency.py")
+    seen = json.loads(run(sys.executable, script, *arguments)[0])
+    print(seen, file=sys.stderr)
+    if not seen["samples"]:
+        sys.exit("the pan did not reach the screen")
+    return seen
 
+
+def screen_rows(maquette: str, corpus: Path) -> list[Row]:
     model, tiles = corpus / "obj/dungeon.obj", corpus / "tiled/examples/desert.tmx"
     framing = Path(__file__).with_name("frame.py")
+    with tempfile.TemporaryDirectory() as cache:
+        ours = ["--", "env", f"MESA_SHADER_CACHE_DIR={cache}", maquette]
+        first, solid, flat = (
+            watch(*ours, model),
+            watch(*ours, model),
+            watch(*ours, tiles),
+        )
     blender = watch(
         "--hold", "shift", "--", "blender", "--python", framing, "--", model
     )
-    solid = watch("--", maquette, model)
     tiled = watch("--", "tiled", tiles)
-    flat = watch("--", maquette, tiles)
     pan, ready, memory = "drag_ms_median", "ready_s", "resident_mib"
     return [
-        Row("3D pan, input to screen", "Blender", blender[pan], solid[pan], "ms", 15),
-        Row(
-            "2D pan, input to screen",
-            "Tiled",
-            tiled[pan],
-            flat[pan],
-            "ms",
-            3,
-            is_limit=True,
-        ),
+        Row("3D pan, input to screen", "Blender", blender[pan], solid[pan], "ms", 35),
+        Row("2D pan, input to screen", "Tiled", tiled[pan], flat[pan], "ms", 1, True),
         Row(
             "Start to a drawn document",
             "Blender",
             blender[ready],
             solid[ready],
             "s",
-            10,
+            25,
         ),
-        Row("Resident memory", "Blender", blender[memory], solid[memory], "MiB", 2),
+        Row(
+            "The first start", "A later one", solid[ready], first[ready], "s", 1.5, True
+        ),
+        Row("Memory with a model", "Blender", blender[memory], solid[memory], "MiB", 2),
+        Row(
+            "Memory with a map", "Tiled", tiled[memory], flat[memory], "MiB", 1.3, True
+        ),
     ]
 
 
@@ -158,8 +160,8 @@ def file_rows(maquette: str) -> list[Row]:
     # A level of one node stands for what the program takes by itself.
     base, low, high = peaks
     cases = [
-        ("Open 100,000 nodes", times["open@10000"], times["open@100000"], "ms"),
-        ("Save 100,000 nodes", times["save@10000"], times["save@100000"], "ms"),
+        ("Open ten times the nodes", times["open@10000"], times["open@100000"], "ms"),
+        ("Save ten times the nodes", times["save@10000"], times["save@100000"], "ms"),
         ("Memory to read and write them", low - base, high - base, "MiB"),
     ]
     return [
@@ -168,9 +170,9 @@ def file_rows(maquette: str) -> list[Row]:
     ]
 
 
-def main(maquette: str, egui: str, latency: str, corpus: str) -> None:
+def main(maquette: str, egui: str, corpus: str) -> None:
     rows = frame_rows(maquette, egui)
-    rows += screen_rows(maquette, latency, Path(corpus))
+    rows += screen_rows(maquette, Path(corpus))
     rows += file_rows(maquette)
     print(
         "| Case | Peer | Maquette | Ratio | Target |\n| --- | --- | ---: | ---: | --- |"

@@ -53,6 +53,8 @@ const ISLAND_COLORS: [Color; 6] = [
 pub struct WalkmeshCache {
     meshes: BTreeMap<Slot, CachedMesh>,
     style: Option<EditStyle>,
+    /// It is no part of the style, so that changing it makes no batch again.
+    shows_dots: bool,
     /// The ground and the options that the meshes' tints were made from.
     tinted: Option<(Arc<Level>, Tinting)>,
 }
@@ -72,7 +74,6 @@ struct CachedMesh {
 struct EditStyle {
     surfaces: Surfaces,
     viewport: ViewportStyle,
-    element: Element,
     colours: bool,
     perimeter: bool,
     transitions: bool,
@@ -107,7 +108,7 @@ impl WalkmeshCache {
         let style = EditStyle {
             surfaces: tab.document().surfaces().clone(),
             viewport: *viewport,
-            element: tab.state::<SelectedElements>().0.element(),
+
             colours: MATERIALS.is_shown(tab),
             perimeter: PERIMETER.is_shown(tab),
             transitions: TRANSITIONS.is_shown(tab),
@@ -135,6 +136,8 @@ impl WalkmeshCache {
             .map(|(level, tinting)| tinting.apply(level))
             .unwrap_or_default();
         let (restyles, edited) = (self.style.as_ref() != Some(&style), edited_meshes(tab));
+        let shows_dots = tab.state::<SelectedElements>().0.element() == Element::Vertex;
+        let toggles_dots = std::mem::replace(&mut self.shows_dots, shows_dots) != shows_dots;
         for slot in shown {
             let placed = &graph[slot];
             let cached = self
@@ -153,9 +156,10 @@ impl WalkmeshCache {
                 != placed.world_from_node;
             if cached.redraw(&style, (!restyles).then_some(stale))
                 || has_moved
+                || toggles_dots
                 || !tab.has_edit_mesh(slot)
             {
-                changes.push((slot, cached.items(viewport, placed.rank)));
+                changes.push((slot, cached.items(viewport, shows_dots, placed.rank)));
             }
         }
         (self.style, self.tinted) = (Some(style), tinted);
@@ -228,7 +232,8 @@ impl CachedMesh {
         let is_cut_down = mesh.face_count() < self.index.mesh().face_count();
         let mut stale = self.index.update(mesh);
         let topology = self.index.topology();
-        if is_cut_down || stale.len() > PATCH as usize * 4 {
+        stale.extend(mesh.face_count().checked_sub(1).filter(|_| is_cut_down));
+        if stale.len() > PATCH as usize * 4 {
             stale = (0..mesh.face_count()).step_by(PATCH as usize).collect();
         }
         // A face's perimeter depends on its neighbours.
@@ -291,10 +296,10 @@ impl CachedMesh {
         !stale.is_empty() || had != patches
     }
 
-    fn items(&self, viewport: &ViewportStyle, rank: u64) -> Vec<Item> {
+    fn items(&self, viewport: &ViewportStyle, shows_dots: bool, rank: u64) -> Vec<Item> {
         let body = |batch: &Arc<EditMeshBatch>| Body::EditMeshBatch {
             batch: batch.clone(),
-            highlight: viewport.selection,
+            highlight: shows_dots.then_some(viewport.selection),
             scale: viewport.scale,
         };
         self.patches
@@ -354,9 +359,10 @@ impl CachedMesh {
                         .is_some_and(|other| is_walkable(other.face()))
             };
             match side.transition(mesh) {
-                _ if is_edge_selected[side.index()] => {
-                    (viewport.selection, style.element == Element::Edge)
-                }
+                _ if is_edge_selected[side.index()] => (
+                    viewport.selection,
+                    matches!(self.selection.as_deref(), Some(Selection::Edges(_))),
+                ),
                 Some(_) if style.transitions => (viewport.hand_target, true),
                 _ if style.perimeter && is_rim() => (Color::WHITE.faded(0.85), true),
                 _ => (
@@ -365,19 +371,19 @@ impl CachedMesh {
                 ),
             }
         });
-        let dots = is_vertex_selected.map(|is_selected| match style.element {
-            Element::Vertex if is_selected => Dot::Highlighted,
-            Element::Vertex => Dot::Plain,
-            Element::Edge | Element::Face => Dot::None,
+        let dots = is_vertex_selected.map(|is_selected| {
+            if is_selected {
+                Dot::Highlighted
+            } else {
+                Dot::Plain
+            }
         });
         Facet {
             corners,
             fill,
             edges: edges.map(|(color, _)| color),
             is_bold: edges.map(|(_, is_bold)| is_bold),
-            is_rim: Side::of_face(index).map(|side| {
-                style.element == Element::Vertex && self.index.topology().across(side).is_none()
-            }),
+            is_rim: Side::of_face(index).map(|side| self.index.topology().across(side).is_none()),
             dots,
             is_x_ray: style.x_ray || is_edge_selected == [true; 3],
         }

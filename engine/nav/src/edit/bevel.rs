@@ -99,7 +99,7 @@ pub fn bevel(mesh: &Walkmesh, selection: &Selection, width: f32) -> Edited {
     for (tip, rim) in gaps {
         let material = topology
             .faces_round(tip)
-            .next()
+            .min()
             .map_or(0, |face| mesh.face(face).material);
         for mut ring in chains(rim) {
             if ring.first() == ring.last() {

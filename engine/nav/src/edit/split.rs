@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use maquette_scene::Walkmesh;
+use maquette_scene::{Face, Walkmesh};
 
 use super::{
-    Edited,
+    Edited, Refusal,
     draft::{Draft, sides},
     refuse,
 };
@@ -14,22 +14,34 @@ use crate::{
     triangle::{centre, cross, is_degenerate},
 };
 
-/// Cuts each face in three at its middle, and selects the new vertices.
+/// Cuts each face in three at its middle, and selects the new vertices. Nothing is renumbered, so
+/// with a selection of faces it costs only what it touches.
 pub fn split_faces(mesh: &Walkmesh, selection: &Selection) -> Edited {
-    let faces = selection.faces(mesh, &Topology::new(mesh));
+    let faces = match selection {
+        Selection::Faces(faces) => faces.range(..mesh.face_count()).copied().collect(),
+        _ => selection.faces(mesh, &Topology::new(mesh)),
+    };
     if faces.is_empty() {
         return refuse("cannot split: select a face");
     }
-    let (mut draft, mut middles) = (Draft::new(mesh), BTreeSet::new());
-    for index in faces {
+    let (mut middles, mut replaced, mut added) = (Vec::new(), Vec::new(), Vec::new());
+    for (middle, index) in (mesh.vertex_count()..).zip(faces) {
         let face = mesh.face(index);
-        let (middle, [a, b, c]) = (draft.add_vertex(centre(mesh.triangle(face))), face.corners);
-        draft.replace(index, [a, b, middle]);
-        draft.add([b, c, middle], face.material);
-        draft.add([c, a, middle], face.material);
-        middles.insert(middle);
+        let [first, second, third] = [0, 1, 2].map(|side| Face {
+            corners: [face.corners[side], face.corners[(side + 1) % 3], middle],
+            transitions: [face.transitions[side], None, None],
+            ..*face
+        });
+        middles.push(centre(mesh.triangle(face)));
+        replaced.push((index, first));
+        added.extend([second, third]);
     }
-    draft.finish(Selection::Vertices(middles))
+    let split = mesh
+        .extended(&middles, &added)
+        .and_then(|more| more.with_faces(replaced))
+        .map_err(Refusal)?;
+    let middles = (mesh.vertex_count()..split.vertex_count()).collect();
+    Ok((split, Selection::Vertices(middles)))
 }
 
 /// Halves each edge, and selects the new vertices. A face with all its edges cut becomes four.

@@ -158,12 +158,12 @@ impl Level {
         let is_sound = |side: &Side| !unsound.contains(&side.face());
         let is_walkable = |side: &Side| self.surfaces.is_walkable(world.face(side.face()).material);
         // Walls may stand on any edge. It is two floors on one side of it that a game cannot link.
-        let tangled = topology.runs().filter(|run| {
-            let starts = run.iter().map(|(_, side)| side).filter(|side| is_sound(side) && is_walkable(side));
-            let mut starts = starts.map(|side| side.ends(world)[0]);
+        let tangled = topology.edges().filter(|&edge| {
+let starts = topology.sides_along(edge).filter(|side| is_sound(side) && is_walkable(side));
+let mut starts = starts.map(|side| side.ends(world)[0]);
             matches!([(); 3].map(|()| starts.next()), [Some(a), Some(b), c] if a == b || c.is_some())
         });
-        let tangled = Selection::Edges(tangled.map(|run| run[0].0).collect());
+        let tangled = Selection::Edges(tangled.collect());
         let words = [
             "edge has more than one walkable face on the same side",
             "edges have more than one walkable face on the same side",

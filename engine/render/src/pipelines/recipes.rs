@@ -5,7 +5,7 @@ use crate::{
     gpu::DEPTH_FORMAT,
     vertex_layouts::{
         CASTERS, DETAIL, EDIT_MESH, FACETS, FLAT, GRID, LIGHTMAP_UVS, MESH, PATH, POINTS, SLOTS,
-        SPRITE, UNUSED_DETAIL, UNUSED_LIGHTMAP_UVS,
+        SPECK, SPRITE, UNUSED_DETAIL, UNUSED_LIGHTMAP_UVS,
     },
 };
 
@@ -39,6 +39,7 @@ impl Pipeline {
         [Self::Opaque, Self::Shape, Self::Tint, Self::Resolve]
             .into_iter()
             .chain(scene)
+            .chain([Self::Stretch])
     }
 
     pub(super) fn samples(self) -> u32 {
@@ -61,7 +62,7 @@ impl Pipeline {
             ) => ("lit", maquette_shaders::LIT),
             Self::Scene(..) => ("scene", maquette_shaders::SCENE),
             Self::Shadow(_) => ("shadow", maquette_shaders::SHADOW),
-            Self::Resolve | Self::Enlarge => ("resolve", maquette_shaders::RESOLVE),
+            Self::Resolve | Self::Enlarge | Self::Stretch => ("resolve", maquette_shaders::RESOLVE),
             Self::Opaque | Self::Tint | Self::Shape | Self::Image => {
                 ("flat", maquette_shaders::FLAT)
             }
@@ -100,6 +101,11 @@ impl Pipeline {
                 fragment: "enlarge_fragment",
                 groups: &[Group::Texture],
                 ..Self::Resolve.recipe()
+            },
+            Self::Stretch => Recipe {
+                vertex: "stretch_vertex",
+                fragment: "stretch_fragment",
+                ..Self::Enlarge.recipe()
             },
             Self::Shadow(ShadowPass::Solid) => Recipe {
                 vertex: "caster_vertex",
@@ -195,6 +201,12 @@ impl Layer {
                 buffers: &[Some(POINTS)],
                 ..Self::Grid.recipe()
             },
+            Self::Speck => Recipe {
+                vertex: "speck_vertex",
+                buffers: &[Some(SPECK)],
+                blended: false,
+                ..geometry
+            },
             Self::Sky => Recipe {
                 vertex: "sky_vertex",
                 fragment: "sky_fragment",
@@ -270,7 +282,9 @@ impl Layer {
         use wgpu::CompareFunction::{Always, GreaterEqual};
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),
-            Self::EditMeshBatch | Self::Lines | Self::Points => (true, GreaterEqual, 0.0),
+            Self::EditMeshBatch | Self::Lines | Self::Points | Self::Speck => {
+                (true, GreaterEqual, 0.0)
+            }
             Self::Sky | Self::Grid | Self::Edges { .. } | Self::RimDots => {
                 (false, GreaterEqual, 0.0)
             }

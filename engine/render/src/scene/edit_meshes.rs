@@ -33,8 +33,8 @@ const _: () = assert!(size_of::<Vertex>() as u64 == vertex_layouts::EDIT_MESH.ar
 pub struct EditMeshes {
     /// By slot.
     held: FxHashMap<u32, (Arc<EditMeshBatch>, wgpu::Buffer)>,
-    /// The slots to draw in each area.
-    shown: Vec<Vec<u32>>,
+    /// The slots to draw in each area, and whether each shows its dots.
+    shown: Vec<Vec<(u32, bool)>>,
 }
 
 impl EditMeshes {
@@ -76,13 +76,26 @@ impl EditMeshes {
                     )
                 });
             }
-            self.shown
-                .push(edit_meshes.into_iter().map(|(slot, _)| slot).collect());
+            let has_dots = |slot| {
+                matches!(
+                    render_scene.item(slot).map(|item| &item.body),
+                    Some(Body::EditMeshBatch {
+                        highlight: Some(_),
+                        ..
+                    })
+                )
+            };
+            self.shown.push(
+                edit_meshes
+                    .into_iter()
+                    .map(|(slot, _)| (slot, has_dots(slot)))
+                    .collect(),
+            );
         }
     }
 
     pub fn draw(&self, gpu: &mut Gpu, pass: &mut wgpu::RenderPass, area: usize, quality: Quality) {
-        for (batch, vertices) in self.shown[area].iter().map(|slot| &self.held[slot]) {
+        for (batch, vertices) in self.shown[area].iter().map(|(slot, _)| &self.held[slot]) {
             pass.set_pipeline(
                 gpu.pipelines
                     .get(Pipeline::Scene(Layer::EditMeshBatch, quality)),
@@ -91,8 +104,11 @@ impl EditMeshes {
             pass.draw(0..3 * batch.facets().len() as u32, 0..1);
             gpu.stats.draw_calls += 1;
         }
-        let held = self.shown[area].iter().map(|slot| &self.held[slot]);
-        for (batch, vertices) in held.filter(|(batch, _)| batch.has_rim_dots()) {
+        let dotted = self.shown[area].iter().filter(|(_, has_dots)| *has_dots);
+        for (batch, vertices) in dotted
+            .map(|(slot, _)| &self.held[slot])
+            .filter(|(batch, _)| batch.has_rim())
+        {
             pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(Layer::RimDots, quality)));
             pass.set_vertex_buffer(0, vertices.slice(..));
             // Each corner of a facet has a square of two triangles.

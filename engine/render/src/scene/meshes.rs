@@ -11,6 +11,7 @@ use super::{
     replica::SPILL_PIXELS,
     residents::{Held, Residents},
     shared::Geometry,
+    specks::{self, Speck, Specks},
 };
 use crate::{
     gpu::{Gpu, ListBuffer},
@@ -20,6 +21,7 @@ use crate::{
 
 pub struct Meshes {
     pub residents: Residents,
+    pub specks: Specks,
     /// The slots to draw, in order.
     slots: Vec<u32>,
     slot_buffer: ListBuffer,
@@ -53,7 +55,7 @@ struct Entry {
 }
 
 /// A rough picture of more triangles than this has proxies for the meshes that are small in it.
-const CROWD: u64 = 200_000;
+pub const CROWD: u64 = 200_000;
 /// A mesh with no more triangles than this is its own proxy.
 const SIMPLEST: usize = 24;
 
@@ -61,6 +63,7 @@ impl Meshes {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             residents: Residents::default(),
+            specks: Specks::new(gpu),
             slots: Vec::new(),
             slot_buffer: ListBuffer::new(gpu, "mesh slots", wgpu::BufferUsages::VERTEX),
             calls: Vec::new(),
@@ -84,6 +87,8 @@ impl Meshes {
         };
         let triangles = visible.iter().flatten().map(triangles_of).sum();
         let has_proxies = quality == Quality::Rough && triangles > CROWD;
+        // Specks are one list, which is drawn whole.
+        let mut specks = (has_proxies && areas.len() == 1).then(Vec::new);
         let mut slots = Vec::new();
         let mut calls_by_area = Vec::new();
         for (area, visible) in areas.iter().zip(visible) {
@@ -92,7 +97,7 @@ impl Meshes {
                 slot,
                 translucent,
                 proxy,
-            } in self.in_order(gpu, geometry, scene, visible, has_proxies)
+            } in self.in_order(gpu, geometry, scene, visible, has_proxies, &mut specks)
             {
                 let held = self.residents.get(slot);
                 let culled = culled_face(scene, slot, held);
@@ -140,6 +145,7 @@ impl Meshes {
             calls_by_area.push(calls);
         }
         self.calls = calls_by_area;
+        self.specks.replace(gpu, &specks.unwrap_or_default());
         if slots != self.slots {
             self.slot_buffer.replace(gpu, &slots);
             self.slots = slots;
@@ -283,7 +289,7 @@ impl Meshes {
     }
 
     /// Makes the meshes among some slots resident. Opaque ones come first, then translucent ones from
-    /// back to front.
+    /// back to front. Tiny ones of a plain colour go into `specks`, if there is such a list.
     fn in_order(
         &mut self,
         gpu: &mut Gpu,
@@ -291,6 +297,7 @@ impl Meshes {
         scene: &SceneView,
         slots: &[u32],
         has_proxies: bool,
+        specks: &mut Option<Vec<Speck>>,
     ) -> Vec<Entry> {
         let forward = scene.viewpoint.camera().forward();
         let (mut opaque, mut translucent) = (Vec::new(), Vec::new());
@@ -307,11 +314,26 @@ impl Meshes {
                 continue;
             };
             let bounds = scene.render_scene.item_bounds(slot);
-            let pixels = || bounds.size().max_element() / scene.viewpoint.finest_pixel_size(bounds);
-            let proxy = (has_proxies && mesh.triangles().len() > SIMPLEST)
-                .then(pixels)
+            let pixels = has_proxies
+                .then(|| bounds.size().max_element() / scene.viewpoint.finest_pixel_size(bounds));
+            let proxy = pixels
+                .filter(|_| mesh.triangles().len() > SIMPLEST)
                 .and_then(proxy::level_for);
-            if color.is_opaque() && !held.blends {
+            let is_opaque = color.is_opaque() && !held.blends;
+            let is_plain = || {
+                !mesh.has_strokes()
+                    && held
+                        .material
+                        .surface(&held.mesh, scene.shading, false, Default::default())
+                        == Some(Surface::Plain)
+            };
+            if let Some(specks) = specks
+                && pixels.is_some_and(|pixels| pixels > 0.0 && pixels <= specks::MOST_PIXELS)
+                && is_opaque
+                && is_plain()
+            {
+                specks.push(Speck::new(bounds, *color));
+            } else if is_opaque {
                 opaque.push((held.likeness, proxy, slot));
             } else {
                 translucent.push((forward.dot(bounds.centre()), slot, proxy));

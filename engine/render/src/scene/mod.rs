@@ -1,6 +1,7 @@
 //! Keeps a picture of each view up to date.
 //!
-//! A `view` works out which parts of its picture are stale. A `replica` follows a render scene on the GPU
+//! A `picture` knows which of its parts are stale, and its `view` how well to draw them.
+//! A `replica` follows a render scene on the GPU
 //! and draws those parts, with `meshes` and `paths` choosing and ordering what is in them, and
 //! `lights` keeping the shadow maps.
 
@@ -12,6 +13,7 @@ mod mesh;
 mod meshes;
 mod paths;
 mod patterns;
+mod picture;
 mod proxy;
 mod replica;
 mod residents;
@@ -19,6 +21,7 @@ mod rough;
 mod samples;
 mod shared;
 mod skin;
+mod specks;
 mod sprites;
 mod terrain;
 mod triangles;

@@ -9,7 +9,7 @@ use super::{
     edit_meshes::EditMeshes,
     lights::{Lights, ShadowCasters},
     material::Setting,
-    meshes::Meshes,
+    meshes::{self, Meshes},
     paths::Paths,
     shared::Geometry,
 };
@@ -46,6 +46,7 @@ pub struct Load {
     pub items: u32,
     /// Before any proxy takes their place.
     pub triangles: u64,
+    pub sprites: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -219,7 +220,19 @@ impl Replica {
         let triangles = self
             .meshes
             .prepare(gpu, geometry, scene, areas, &visible, quality);
-        self.load = is_whole.then_some(Load { items, triangles }).or(self.load);
+        if is_whole {
+            let sprites_of =
+                |&slot: &u32| match scene.render_scene.item(slot).map(|item| &item.body) {
+                    Some(Body::Sprites { sprites, .. }) => sprites.sprites().len(),
+                    _ => 0,
+                };
+            let sprites = visible[0].iter().map(sprites_of).sum();
+            self.load = Some(Load {
+                items,
+                triangles,
+                sprites,
+            });
+        }
         self.edit_meshes.prepare(gpu, scene.render_scene, &visible);
     }
 
@@ -254,7 +267,13 @@ impl Load {
         known.unwrap_or(Self {
             items: scene.render_scene.slot_count(),
             triangles: 0,
+            sprites: 0,
         })
+    }
+
+    /// Whether drawing it again takes much longer than stretching its picture.
+    pub fn is_heavy(self) -> bool {
+        self.items > CROWD || self.sprites > CROWD as usize || self.triangles > meshes::CROWD
     }
 }
 
@@ -306,7 +325,11 @@ impl Instance {
             } => (*fill, *stroke, geometry.stroke.map_or(0.0, |pen| pen.width)),
             Body::EditMeshBatch {
                 highlight, scale, ..
-            } => (*highlight, Color::TRANSPARENT, *scale),
+            } => (
+                highlight.unwrap_or(Color::TRANSPARENT),
+                Color::TRANSPARENT,
+                *scale,
+            ),
             Body::Mesh {
                 color,
                 texture: Some(texture),

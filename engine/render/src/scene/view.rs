@@ -1,21 +1,21 @@
-//! The picture of one view, and what is stale in it.
+//! Draws what is stale in the picture of one view, as well as there is time for.
 
 use glam::{UVec2, Vec2};
-use maquette_draw::{Damage, Grid, Motion, RenderSceneId, SceneView, Shading};
-use maquette_geom::{Aabb, Camera, Color, Rect, Viewpoint};
+use maquette_draw::{Damage, Motion, SceneView, Shading};
+use maquette_geom::Rect;
 
 use super::{
     grid::GridLines,
     meshes::Style,
-    replica::{Load, Replica, SPILL_PIXELS},
+    picture::{Picture, add_boxes},
+    replica::{Load, Replica},
     rough::Rough,
     samples::{HalfSize, Samples},
     shared::Geometry,
 };
 use crate::{
-    gpu::{self, Attachments, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
+    gpu::{self, Attachments, DEPTH_FORMAT, Gpu},
     pipelines::{Layer, Pipeline, Quality},
-    pixels,
     texture::premultiplied,
 };
 
@@ -32,55 +32,39 @@ const GPU_TRIANGLES: u64 = 4_000_000;
 
 /// Rectangles here are in the picture's own pixels.
 pub struct View {
-    picture: wgpu::TextureView,
-    shown: Option<Shown>,
+    picture: Picture,
     rough: Rough,
     grid: GridLines,
     /// Working textures, made when first needed. They keep nothing from one frame to the next.
     samples: Option<Samples>,
     rough_depth: Option<wgpu::TextureView>,
-    spare_picture: Option<wgpu::TextureView>,
-    half_size: Option<HalfSize>,
-}
 
-/// Everything that decides the picture.
-#[derive(Clone, Copy, PartialEq)]
-struct Shown {
-    camera: Camera,
-    shift: Vec2,
-    light_yaw: f32,
-    render_scene: RenderSceneId,
-    revision: u64,
-    background: Color,
-    grid: Option<Grid>,
-    shading: Shading,
-    edges: bool,
+    half_size: Option<HalfSize>,
 }
 
 impl View {
     pub fn new(gpu: &Gpu, size: UVec2) -> Self {
         Self {
-            picture: gpu.target("view", size, COLOR_FORMAT, 1),
-            shown: None,
+            picture: Picture::new(gpu, size),
             rough: Rough::default(),
             grid: GridLines::new(gpu),
             samples: None,
             rough_depth: None,
-            spare_picture: None,
+
             half_size: None,
         }
     }
 
     pub fn size(&self) -> UVec2 {
-        gpu::size_of_texture(self.picture())
+        self.picture.size()
     }
 
     pub fn picture(&self) -> &wgpu::Texture {
-        self.picture.texture()
+        self.picture.texture.texture()
     }
 
     pub fn invalidate(&mut self) {
-        self.shown = None;
+        self.picture.invalidate();
     }
 
     /// Brings the picture up to date, and returns where it changed.
@@ -96,27 +80,34 @@ impl View {
             viewpoint: scene.viewpoint.moved_to(Vec2::ZERO),
             ..*scene
         };
-        let (mut stale, pan) = self.find_stale(scene);
-        self.shown = Some(Shown::of(scene));
-        replica.follow(gpu, geometry, scene.render_scene);
         let is_hurried = is_hurried(gpu, scene, replica.load);
+        let may_stretch = is_hurried
+            && replica
+                .load
+                .is_some_and(|load| is_lit(scene) || load.is_heavy());
+        let (mut stale, reuse) = self.picture.find_stale(scene, may_stretch);
+        replica.follow(gpu, geometry, scene.render_scene);
         self.follow_lights(gpu, scene, replica, is_hurried, &mut stale);
         let patches = replica.choose_patches(scene, is_hurried && scene.motion == Motion::Moving);
         add_boxes(scene, patches, &mut stale);
         let quality = self.plan(gpu, scene, replica.load, is_hurried, &mut stale);
         gpu.stats.is_unfinished |= scene.motion == Motion::Still && !self.rough.is_empty();
-        if stale.is_empty() && pan.is_none() {
+        let is_new = stale.rects() == [whole];
+        let reuse = reuse.filter(|_| !is_new);
+        if stale.is_empty() && reuse.is_none() {
+            self.picture.show(scene, false);
             replica.meshes.residents.end_frame();
             return stale;
         }
 
         let mut encoder = gpu.encoder("view");
-        if let Some(pan) = pan {
-            self.scroll(gpu, &mut encoder, pan);
+        if let Some(reuse) = reuse {
+            self.picture.reuse(gpu, &mut encoder, reuse);
         }
+        self.picture.show(scene, is_new);
         self.grid.update(gpu, scene);
-        // A rough picture is drawn in place, and a scrolled one is drawn again when it stops.
-        let drawn = match (quality, pan) {
+        // A rough picture is drawn in place, and a moved one is drawn again when it stops.
+        let drawn = match (quality, reuse) {
             (Quality::Smooth, None) => with_margins(&stale, whole),
             _ => stale.clone(),
         };
@@ -125,14 +116,14 @@ impl View {
         replica.meshes.residents.end_frame();
         self.draw(gpu, &mut encoder, scene, replica, drawn.rects(), quality);
         if let (Quality::Smooth, Some(samples)) = (quality, &self.samples) {
-            samples.resolve(gpu, &mut encoder, stale.rects(), &self.picture);
+            samples.resolve(gpu, &mut encoder, stale.rects(), &self.picture.texture);
         }
         // Submitted alone, so that the interface is still drawn if a scene is too large to be.
         gpu.submit(encoder);
         gpu.stats.scene_pixels += stale.area() as u64;
 
-        if pan.is_some() {
-            // Rounding makes a scrolled picture differ very slightly from a redrawn one.
+        if reuse.is_some() {
+            // Rounding makes even a scrolled picture differ very slightly from a redrawn one.
             self.rough.add(whole);
             stale.add(whole);
         }
@@ -198,53 +189,6 @@ impl View {
         Quality::Smooth
     }
 
-    /// What must be drawn again, after the picture has been moved by the given pixels, if any.
-    fn find_stale(&self, scene: &SceneView) -> (Damage, Option<Vec2>) {
-        let viewpoint = &scene.viewpoint;
-        let whole = viewpoint.rect();
-        let mut stale = Damage::default();
-        let reusable = self.shown.and_then(|shown| {
-            let brought_forward = Shown {
-                camera: *viewpoint.camera(),
-                revision: scene.render_scene.revision(),
-                ..shown
-            };
-            let changes = (brought_forward == Shown::of(scene))
-                .then(|| scene.render_scene.changes_since(shown.revision))??;
-            let pan = match scene.motion {
-                _ if shown.camera == brought_forward.camera => None,
-                Motion::Moving => Some(pan_in_whole_pixels(&shown.camera, viewpoint)?),
-                Motion::Still => return None,
-            };
-            Some((changes, pan))
-        });
-        let Some((changes, pan)) = reusable else {
-            stale.add(whole);
-            return (stale, None);
-        };
-        if let Some(pan) = pan {
-            pixels::subtract(whole, whole.translated(pan)).for_each(|strip| stale.add(strip));
-        }
-        add_boxes(
-            scene,
-            changes
-                .iter()
-                .flat_map(|change| [change.before, change.after]),
-            &mut stale,
-        );
-        let is_any_kept = stale.area() <= whole.area() * 0.5;
-        (stale, pan.filter(|_| is_any_kept))
-    }
-
-    fn scroll(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, by: Vec2) {
-        let size = self.size();
-        let spare =
-            (self.spare_picture).get_or_insert_with(|| gpu.target("view", size, COLOR_FORMAT, 1));
-        let whole = Rect::new(Vec2::ZERO, size.as_vec2());
-        gpu::copy_area(encoder, self.picture.texture(), by, spare.texture(), whole);
-        std::mem::swap(&mut self.picture, spare);
-    }
-
     fn draw(
         &mut self,
         gpu: &mut Gpu,
@@ -274,7 +218,7 @@ impl View {
             Quality::Rough => {
                 let make = || gpu.target("depth", size, DEPTH_FORMAT, 1);
                 let depth = self.rough_depth.get_or_insert_with(make);
-                Attachments::new(&self.picture, Some(depth))
+                Attachments::new(&self.picture.texture, Some(depth))
             }
             Quality::Smooth => {
                 let samples = self.samples.get_or_insert_with(|| Samples::new(gpu, size));
@@ -298,7 +242,7 @@ impl View {
         }
         drop(pass);
         if let Some(half_size) = self.half_size.as_ref().filter(|_| is_halved) {
-            half_size.enlarge(gpu, encoder, &self.picture);
+            half_size.enlarge(gpu, encoder, &self.picture.texture);
         }
     }
 }
@@ -320,6 +264,7 @@ fn draw_area(
         },
     ) = (&replica.meshes, style);
     meshes.draw_faces(gpu, pass, area, false, style);
+    meshes.specks.draw(gpu, pass);
     if lights.shows_sky(scene) {
         pass.set_bind_group(1, lights.binding(), &[]);
         gpu.cover_scissor(pass, Pipeline::Scene(Layer::Sky, quality));
@@ -347,46 +292,12 @@ fn is_lit(scene: &SceneView) -> bool {
 
 /// Whether a large change must be drawn roughly at first.
 fn is_hurried(gpu: &Gpu, scene: &SceneView, load: Option<Load>) -> bool {
-    let Load { items, triangles } = Load::or_guess(load, scene);
+    let Load {
+        items, triangles, ..
+    } = Load::or_guess(load, scene);
     match scene.motion {
         Motion::Moving => gpu.is_software || items > GPU_ITEMS || triangles > GPU_TRIANGLES,
         Motion::Still => gpu.refines_gradually && (items as f32 > BAND_ITEMS || is_lit(scene)),
-    }
-}
-
-/// Adds the pixels in which some boxes of the world show.
-fn add_boxes(scene: &SceneView, boxes: impl IntoIterator<Item = Aabb>, stale: &mut Damage) {
-    let (viewpoint, spill) = (
-        &scene.viewpoint,
-        SPILL_PIXELS + scene.render_scene.overhang(),
-    );
-    let whole = viewpoint.rect();
-    for bounds in boxes {
-        if stale.rects() == [whole] {
-            break;
-        }
-        stale.add(
-            viewpoint
-                .project_aabb(bounds)
-                .expanded(spill)
-                .intersection(whole),
-        );
-    }
-}
-
-impl Shown {
-    fn of(scene: &SceneView) -> Self {
-        Self {
-            camera: *scene.viewpoint.camera(),
-            shift: scene.viewpoint.shift(),
-            light_yaw: scene.viewpoint.light_yaw(),
-            render_scene: scene.render_scene.id(),
-            revision: scene.render_scene.revision(),
-            background: scene.background,
-            grid: scene.grid,
-            shading: scene.shading,
-            edges: scene.edges,
-        }
     }
 }
 
@@ -398,15 +309,4 @@ fn with_margins(areas: &Damage, whole: Rect) -> Damage {
         wider.add(area.expanded(1.0).intersection(whole));
     }
     wider
-}
-
-/// How far the picture of a plan view has moved, if that is all that has happened to it.
-fn pan_in_whole_pixels(before: &Camera, now: &Viewpoint) -> Option<Vec2> {
-    let panned = Camera {
-        target: now.camera().target.with_z(before.target.z),
-        ..*before
-    };
-    let pan = now.project(before.target)? - now.rect().centre();
-    (before.is_plan() && panned == *now.camera() && pan.abs_diff_eq(pan.round(), 0.05))
-        .then(|| pan.round())
 }

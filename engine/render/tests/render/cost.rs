@@ -242,3 +242,22 @@ fn an_area_is_read_back_into_its_own_place() {
         )
     );
 }
+
+#[test]
+fn a_moving_crowd_of_tiny_meshes_is_two_triangles_each_and_still_covers_its_ground() {
+    let (mut canvas, mut renderer) = (Canvas::viewing(Camera::THREE_QUARTER), renderer());
+    let side = 140;
+    canvas.render_scene.update((0..side * side).map(|slot| {
+        let at = Affine3A::from_translation(place(slot, side))
+            * Affine3A::from_scale(Vec3::splat(0.015));
+        (slot, Some(solid(Solid::Sphere, at, RED)))
+    }));
+    canvas.motion = Motion::Moving;
+    assert_eq!(
+        canvas.render(&mut renderer).triangles,
+        u64::from(2 * side * side)
+    );
+    let [red, _, blue, _] =
+        crate::canvas::pixel(&renderer.read_pixels().unwrap(), canvas.rect().centre()).0;
+    assert!(red > blue.saturating_add(60), "{red}, {blue}");
+}

@@ -77,6 +77,52 @@ fn a_crowd_gets_its_strokes_back_when_it_comes_to_rest() {
     assert_eq!(differences(&canvas.picture(&mut renderer), &expected), []);
 }
 
+#[test]
+fn a_zoomed_crowd_is_stretched_whole_and_drawn_again_at_rest() {
+    let mut canvas = Canvas::viewing(Camera::PLAN);
+    let geometry = hexagon(0.2);
+    let item = |slot: u32| {
+        let at = vec2((slot % 60) as f32, (slot / 60) as f32) * 0.1 - 3.0;
+        let color = if at.x < 0.7 { RED } else { Color::WHITE };
+        (
+            slot,
+            Some(path_at(
+                at.extend(0.0),
+                Arc::clone(&geometry),
+                color,
+                slot.into(),
+            )),
+        )
+    };
+    canvas.render_scene.update((0..60 * 60).map(item));
+    let (mut hurried, mut full) = (renderer(), renderer());
+    canvas.render(&mut hurried);
+    canvas.motion = Motion::Moving;
+    for factor in [1.1, 1.1, 0.7] {
+        canvas.views[0].1.zoom(Vec3::X, factor);
+        let drawn = canvas.render(&mut hurried).scene_pixels;
+        assert!(
+            drawn < 400 * 300 / 2 && (drawn > 0) == (factor < 1.0),
+            "{drawn} pixels at {factor}"
+        );
+        let (stretched, expected) = (hurried.read_pixels().unwrap(), canvas.picture(&mut full));
+        full.invalidate();
+        let blue = |picture: &Bitmap| {
+            picture
+                .rgba()
+                .chunks(4)
+                .map(|pixel| f32::from(pixel[2]))
+                .sum::<f32>()
+        };
+        assert!((blue(&stretched) / blue(&expected) - 1.0).abs() < 0.05);
+    }
+    canvas.motion = Motion::Still;
+    assert_eq!(
+        differences(&canvas.picture(&mut hurried), &canvas.picture(&mut full)),
+        []
+    );
+}
+
 pub fn differences(a: &Bitmap, b: &Bitmap) -> Vec<Vec2> {
     let width = a.size().x;
     let pairs = a.rgba().chunks(4).zip(b.rgba().chunks(4));

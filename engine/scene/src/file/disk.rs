@@ -137,8 +137,9 @@ impl StagedFile {
     /// Gives the file its real name.
     pub fn commit(self) -> Result<(), FileError> {
         let target = identity(&self.path);
-        (self.temporary.persist(&target))
-            .map_err(|failure| FileError::io(&self.path, "write it", &failure.error))?;
+        // Unlike `TempPath::persist`, this can replace a file that is being read on Windows.
+        fs::rename(&self.temporary, &target)
+            .map_err(|error| FileError::io(&self.path, "write it", &error))?;
         // Syncing the folder makes the rename last. Windows cannot do it, and the data is safe anyway.
         if let Some(folder) = target.parent() {
             _ = fs::File::open(folder).and_then(|folder| folder.sync_all());

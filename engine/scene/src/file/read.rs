@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::{
     FORMAT_VERSION, FileError,
     links::Links,
+    parallel::parse_in_parallel,
     records::{FileRecord, options},
 };
 use crate::{Document, Kind, Node, NodeId, PieceGrid, Progress, Resource};
@@ -109,7 +110,7 @@ impl Source<'_> {
         if self.text.trim().is_empty() {
             return Err(FileError::new(self.path, "the file is empty"));
         }
-        let parsed = options().from_str::<FileRecord>(self.text);
+        let parsed = parse_in_parallel(self.text).map_or_else(|| options().from_str(self.text), Ok);
         // A newer file may not parse at all, and its version is the more useful complaint.
         let version = match &parsed {
             Ok(file) => Some(file.version),

@@ -59,6 +59,23 @@ impl<T: Copy + PartialEq> Chunks<T> {
         Self(pieces.into())
     }
 
+    /// A copy with more elements at its end.
+    pub fn extended(&self, items: &[T]) -> Self {
+        let (full, rest) = self.0.split_at(self.len() / CHUNK);
+        let tail = Vec::from_iter(
+            rest.iter()
+                .flat_map(|piece| piece.iter())
+                .chain(items)
+                .copied(),
+        );
+        Self(
+            full.iter()
+                .cloned()
+                .chain(tail.chunks(CHUNK).map(Arc::from))
+                .collect(),
+        )
+    }
+
     /// The elements of each piece that `other` does not share.
     pub fn unshared(&self, other: &Self) -> impl Iterator<Item = Range<u32>> {
         let is_shared = |index: usize, piece| {

@@ -100,8 +100,11 @@ fn mended(sentence: &str, vocabulary: &Vocabulary, most: usize) -> Option<String
             }
         };
         let others = sounding_like(&heard, vocabulary).into_iter().take(3);
+        // A word that is known to be misheard is more likely that than any other that sounds like it.
+        let is_known = HOMOPHONES.iter().any(|&(word, _)| word == heard);
+        let place = if is_known { tries.len() } else { 0 };
         tries.splice(
-            ..0,
+            place..place,
             others.map(|other| replaced(&span, &format!("{other}{}", ending(other)))),
         );
     }

@@ -119,10 +119,20 @@ fn the_server_speaks_the_protocol_and_ends_with_its_client() {
         call("screenshot", json!({ "width": 64, "height": 64 }))["content"][0]["mimeType"],
         "image/png"
     );
-    assert_eq!(
-        call("run", json!({ "command": "kotor.launch" }))["isError"],
-        true
-    );
+    for withheld in [
+        "kotor.launch",
+        "session.share",
+        "session.share_on",
+        "session.join_with",
+        "session.voice",
+        "vr.toggle",
+    ] {
+        let answer = call("run", json!({ "command": withheld }));
+        assert!(
+            answer["isError"] == true && answer.to_string().contains("not offered"),
+            "{answer}"
+        );
+    }
     for command in call("commands", json!({}))["structuredContent"]["commands"]
         .as_array()
         .unwrap()

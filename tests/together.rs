@@ -9,9 +9,12 @@ use std::{
     time::Duration,
 };
 
-use glam::{Vec3, vec2};
+use glam::{UVec2, Vec3, vec2, vec3};
+use maquette_draw::{Clipped, Primitive};
+use maquette_feature_vr::EnterSyntheticVr;
 use maquette_shell::Config;
 use maquette_ui::Event;
+use maquette_xr::{Controller, Status, SyntheticHeadset, Tracking, looking_at};
 use tempfile::TempDir;
 
 use crate::{
@@ -132,6 +135,42 @@ fn a_viewer_follows_and_cannot_edit_and_is_told_when_it_is_over() {
     host.app.click("Stop Sharing");
     guest.until(|app| app.shows("the host has ended the session"));
     assert_eq!(guest.app.tree(), "Cube");
+}
+
+#[test]
+fn others_see_the_head_and_hands_of_somebody_in_vr_until_they_leave() {
+    let mut host = hosting(with_a_cube);
+    let mut guest = Person::joining(&host.app.clipboard);
+    let overhead = "(target: (0, 0, 0), yaw: 0, pitch: 0.6, distance: 9, projection: Perspective)";
+    for person in [&mut host, &mut guest] {
+        person.app.run("view.set_camera", overhead).unwrap();
+    }
+    let headset = SyntheticHeadset::new(UVec2::splat(64), None);
+    let (head, hand) = (vec3(0.0, 0.0, 1.6), vec3(0.4, 0.3, 1.1));
+    let controller = Controller {
+        stage_from_aim: looking_at(hand, Vec3::Y * 3.0),
+        ..Controller::default()
+    };
+    let tracking = Tracking {
+        eyes: SyntheticHeadset::eyes(looking_at(head, head + Vec3::Y)),
+        hands: [None, Some(controller)],
+    };
+    host.app
+        .editor
+        .perform(EnterSyntheticVr(headset.clone()))
+        .unwrap();
+    headset.report(Ok(Status::Due(tracking.into())));
+    host.app.send(Event::Woken);
+
+    // The host stands 3 m short of what the camera looked at.
+    let has_line_to = |app: &mut Harness, on_stage: Vec3| {
+        let place = app.pixel(on_stage - Vec3::Y * 3.0);
+        let is_near = |item: &Clipped| matches!(item.primitive, Primitive::Line { to, .. } if to.distance(place) < 0.5);
+        app.editor.frame().list.iter().any(is_near)
+    };
+    guest.until(|app| has_line_to(app, hand) && has_line_to(app, head + vec3(0.09, 0.06, 0.04)));
+    host.app.command("vr.toggle");
+    guest.until(|app| !has_line_to(app, hand));
 }
 
 #[test]

@@ -69,6 +69,8 @@ pub struct Presence {
     pub selection: Vec<Address>,
     /// Where in the world those nodes are, while they are being dragged. Otherwise it is empty.
     pub dragged: Vec<Affine3A>,
+    /// Where in the world their head is, and then each hand, while they wear a headset. Otherwise it is empty.
+    pub body: Vec<Affine3A>,
     /// Whether they are in the voice chat.
     pub voice: VoiceState,
 }
@@ -151,7 +153,12 @@ impl Presence {
                 .iter()
                 .all(|address| address.ids().len() <= 20)
             && self.dragged.len() <= self.selection.len()
-            && self.dragged.iter().all(Affine3A::is_finite)
+            && self.body.len() <= 3
+            && self
+                .dragged
+                .iter()
+                .chain(&self.body)
+                .all(Affine3A::is_finite)
     }
 }
 

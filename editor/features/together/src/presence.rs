@@ -1,6 +1,6 @@
 //! Telling the others what the user is doing, and showing what they are.
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{Affine3A, Vec2, Vec3, vec2};
 use maquette_geom::{Camera, Color, Projection};
 use maquette_sync::{Peer, PersonId, Presence, VoiceState};
 use maquette_ui::{Button, Event, Routed};
@@ -13,6 +13,7 @@ use maquette_workbench::{
     tab::Tab,
     tool::View,
     viewport::{
+        overlay,
         overlay::node_box,
         painter::{Label, Painter},
     },
@@ -80,6 +81,7 @@ fn presence_in(bench: &Workbench, view: &View) -> Presence {
             .filter(|_| tab.is_revising())
             .map(|placed| placed.world_from_node)
             .collect(),
+        body: bench.screen.body.clone(),
         voice: VoiceState::Off,
     }
 }
@@ -182,6 +184,8 @@ impl ViewportHook for PresenceHooks {
             }
             if live.following.is_some_and(|(id, _)| id == person.id) {
                 paint_following(view, &person.name, color, painter);
+            } else if let [head, hands @ ..] = &presence.body[..] {
+                paint_body(view, *head, hands, &person.name, color, painter);
             } else if let Some(camera) = presence.camera {
                 paint_camera(view, camera, &person.name, color, painter);
             }
@@ -246,6 +250,35 @@ fn paint_camera(view: &View, camera: Camera, name: &str, color: Color, painter: 
         painter.label(Label::Name {
             left: left - Vec2::Y * view.style.px(12.0),
             text: format!("{name}’s view"),
+            color,
+        });
+    }
+}
+
+/// Draws somebody who is in VR, as large as they are there.
+fn paint_body(
+    view: &View,
+    world_from_head: Affine3A,
+    hands: &[Affine3A],
+    name: &str,
+    color: Color,
+    painter: &mut Painter,
+) {
+    let width = view.style.px(2.0);
+    overlay::head(world_from_head, width, color, painter);
+    for &hand in hands {
+        overlay::hand(hand, width, color, painter);
+    }
+    let above =
+        Vec3::from(world_from_head.translation) + Vec3::Z * 0.25 * world_from_head.y_axis.length();
+    if let Some(left) = view
+        .viewpoint
+        .project(above)
+        .filter(|&at| view.viewpoint.rect().contains(at))
+    {
+        painter.label(Label::Name {
+            left,
+            text: name.to_owned(),
             color,
         });
     }

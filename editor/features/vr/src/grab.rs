@@ -158,9 +158,14 @@ impl Grab {
         });
         let is_allowed =
             |edit: &AnyEdit| objection_to_edit(tab, &**edit, tab.selection()).is_none();
+        let shift = Move(offset).into();
+        // Alone, it is refused with its reason. After a turn it would only extend the step, unasked.
+        if !is_allowed(&shift) {
+            return vec![shift];
+        }
         [
             turn.filter(is_allowed),
-            Some(Move(offset).into()),
+            Some(shift),
             scale.filter(is_allowed),
         ]
         .into_iter()

@@ -98,6 +98,21 @@ pub fn origin(view: &View, painter: &mut Painter) {
     }
 }
 
+/// Draws a head as a box, with a visor on the side that it faces, which is its -Z.
+pub fn head(world_from_head: Affine3A, width: f32, color: Color, painter: &mut Painter) {
+    let skull = [Vec3::new(-0.08, -0.13, 0.0), Vec3::new(0.08, 0.11, 0.19)];
+    let visor = [Vec3::new(-0.09, -0.04, -0.06), Vec3::new(0.09, 0.04, 0.0)];
+    for corners in [skull, visor] {
+        wire_box(
+            world_from_head,
+            Aabb::from_points(corners),
+            width,
+            color,
+            painter,
+        );
+    }
+}
+
 /// Draws a controller as a small pyramid that points along its -Z.
 pub fn hand(world_from_hand: Affine3A, width: f32, color: Color, painter: &mut Painter) {
     let base = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]

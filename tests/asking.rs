@@ -120,6 +120,8 @@ fn the_server_speaks_the_protocol_and_ends_with_its_client() {
         "image/png"
     );
     for withheld in [
+        "blender.edit",
+        "blender.install",
         "kotor.launch",
         "session.share",
         "session.share_on",
@@ -133,6 +135,14 @@ fn the_server_speaks_the_protocol_and_ends_with_its_client() {
             "{answer}"
         );
     }
+    let opening = call(
+        "run",
+        json!({ "command": "file.open_path", "arguments": "a.blend" }),
+    );
+    assert!(
+        opening.to_string().contains("starting another program"),
+        "{opening}"
+    );
     for command in call("commands", json!({}))["structuredContent"]["commands"]
         .as_array()
         .unwrap()

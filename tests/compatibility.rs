@@ -15,15 +15,19 @@ use crate::{
     settings::started,
 };
 
-/// Speech, assistants and versions need a window, VR a headset, a script waits for each bake to end
+/// Speech, assistants, Blender and versions need a window, VR a headset, a script waits for each bake to end
 /// and has no host to join, and the rest need an installation of the game.
-const UNSCRIPTABLE: [&str; 17] = [
+const UNSCRIPTABLE: [&str; 21] = [
     "sentence.speak",
     "assistant.allow",
     "versions.name",
     "versions.show",
     "session.voice",
     "session.mute",
+    "blender.edit",
+    "blender.wait",
+    "blender.stop",
+    "blender.install",
     "light.stop",
     "kotor.launch",
     "kotor.install_patch",

@@ -20,7 +20,8 @@ const STEPS: u64 = 400;
 const PATIENCE: Duration = Duration::from_secs(60);
 const TOP_BAR: f32 = 40.0;
 /// These leave the document, or the editor.
-const FORBIDDEN: [&str; 8] = [
+const FORBIDDEN: [&str; 9] = [
+    "blender.",
     "file.",
     "session.",
     "kotor.",

@@ -29,6 +29,7 @@ pub fn registry() -> &'static Registry {
         maquette_feature_versions::register(&mut registry);
         maquette_feature_together::register(&mut registry);
         maquette_feature_vr::register(&mut registry);
+        maquette_feature_blender::register(&mut registry);
         manual::register(&mut registry);
         registry
     });

@@ -34,7 +34,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use maquette_scene::Sides;
-use maquette_workbench::formats::Formats;
+use maquette_workbench::{formats::Formats, settings::Settings};
 
 use crate::{
     cli::{Cli, Command},
@@ -83,6 +83,12 @@ fn run(cli: Cli) -> Outcome {
     let theme = cli.appearance.theme()?;
     let formats = &Formats::new(features::registry());
     cli.folders.apply_to(formats)?;
+    if let Some((folder, _)) = window::user_folders().filter(|_| cli.command.is_some()) {
+        maquette_feature_blender::use_settings(
+            formats,
+            &Settings::load(formats.registry, &folder.join("settings.ron")),
+        );
+    }
     match cli.command {
         None => window::run(formats, &cli),
         Some(Command::Samples) => {

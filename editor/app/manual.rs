@@ -51,6 +51,7 @@ pub fn register(registry: &mut Registry) {
         page!("packs"),
         page!("sessions"),
         page!("versions"),
+        page!("blender"),
         page!("walkmesh-tools"),
         page!("godot"),
         page!("gltf"),

@@ -61,6 +61,7 @@ pub fn run(formats: &Formats, theme: Theme, file: Option<&Path>, attaches: bool)
         screenshot_renderer: Some(render_screenshot),
         ..Config::default()
     };
+    maquette_feature_blender::forbid(formats, "an assistant starts no other programs");
     let mut driver = HeadlessDriver::new(formats.clone(), config, UVec2::new(1600, 900), 1.0);
     match document {
         Some(file) => driver.open(file)?,

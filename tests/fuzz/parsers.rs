@@ -22,7 +22,7 @@ pub const DIVIDER: &[u8] = b"\0\xFFthen\xFF\0";
 
 pub const ROUTINES: &str = include_str!("../../editor/kotor/tests/kotor/fixture/nwscript.nss");
 
-pub const ALL: [(&str, Parser); 26] = [
+pub const ALL: [(&str, Parser); 27] = [
     ("session", maquette_sync::parse_untrusted),
     ("level", |bytes| {
         from_text(
@@ -144,6 +144,12 @@ pub const ALL: [(&str, Parser); 26] = [
         write("a.utc", &creature.write());
         write("a.2da", b"2DA V2.b\nlabel\t\0\x01\0\0\x000\t\0\0\x02\0a\0");
         _ = maquette_kotor::patch::install(&changes, game.path(), &Progress::default());
+    }),
+    ("blender", |bytes| {
+        let mut document = maquette_scene::load(Path::new("sample:outpost"), &Progress::default())
+            .expect("it is built in");
+        maquette_feature_blender::apply_messages(&mut document, bytes);
+        check(&document);
     }),
     ("sum", |bytes| {
         _ = maquette_ui::evaluate(&String::from_utf8_lossy(bytes), &[("m", 1.0), ("%", 0.01)])

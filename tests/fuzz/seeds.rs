@@ -18,6 +18,12 @@ const CHANGES: &str = "[2DAList]\nTable0=a.2da\n[a.2da]\nAddRow0=r\nCopyRow0=c\n
 const INDOOR: &str = r#"{"module_id": "a", "name": {"stringref": -1, "0": "A"}, "lighting": [0.5, 0.5, 0.5], "skybox": "", "warp": "a",
 "rooms": [{"position": [0, 0, 0], "rotation": 90, "flip_x": false, "flip_y": true, "kit": "Kit", "component": "Room"}]}"#;
 
+const BLENDER: &str = r##"{"number": 1, "objects": {
+"a": [{"kind": "mesh"}, {"name": "A"}, {"parent": "b"}, {"matrix": [1, 0, 0, 0, 2, 0, 0, 0, 1, 3, 0, 0]}, {"mesh": "m"}, {"materials": ["c"]}, {"tint": "#FF0000"}],
+"b": [{"kind": "light"}, {"light": "spot"}, {"power": 10}, {"reach": 0}, {"cone": 1}, {"visible": false}], "d": [{"kind": "walkmesh"}, {"like": "a"}], "e": null},
+"library": {"c": [{"name": "C"}, {"metallic": 1}, {"emission": ["#FFFFFF", 2]}, {"color_map": null}, {"placement": [0, 0, 1, 2, 1]}]},
+"meshes": {"m": {"positions": [0, 36], "corners": [36, 12], "triangles": [48, 12], "slots": [60, 4], "is_walkmesh": false}}}"##;
+
 /// Each parser's seeds go in a folder of its name.
 pub fn sow(folder: &Path) -> Result<(), Box<dyn Error>> {
     let put = |parser: &str, name: &str, parts: &[&[u8]]| {
@@ -148,6 +154,17 @@ pub fn sow(folder: &Path) -> Result<(), Box<dyn Error>> {
         ],
     )?;
     put("indoor", "a", &[INDOOR.as_bytes()])?;
+    let corners = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0_f32].map(f32::to_bits);
+    put(
+        "blender",
+        "a",
+        &[
+            &words(&[BLENDER.len() as u32, 64]),
+            BLENDER.as_bytes(),
+            &words(&corners),
+            &words(&[0, 1, 2, 0, 1, 2, 0]),
+        ],
+    )?;
     put("sum", "a", &[b"(1,5 m - 20%) / 4 * -2e3"])?;
     Ok(())
 }

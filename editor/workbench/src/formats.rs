@@ -74,6 +74,11 @@ pub trait Format: Any + Send + Sync {
         false
     }
 
+    /// Whether reading one of its files starts another program.
+    fn starts_program(&self) -> bool {
+        false
+    }
+
     /// Whether one of its files is listed among the models, and not among the levels.
     fn is_model(&self, _path: &Path) -> bool {
         false

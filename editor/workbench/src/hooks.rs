@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use glam::{Quat, Vec2, Vec3};
 use maquette_draw::ViewId;
 use maquette_scene::{
-    Address, ChangeSet, Document, EditError, Feature, Graph, Selection, Slot, Snap, Transaction,
+    Address, ChangeSet, Changes, Document, EditError, Feature, Graph, Selection, Slot, Snap,
+    Transaction,
 };
 use maquette_ui::{Event, Key, Modifiers, Routed};
 
@@ -47,6 +48,9 @@ pub trait TabHook: Sync {
 
     /// Called when the user chooses a tool, even the one that was already active.
     fn tool_chosen(&self, _tab: &mut Tab) {}
+
+    /// Called after a change to the document, with what may differ, before anything derived follows it.
+    fn document_changing(&self, _tab: &mut Tab, _changes: &Changes) {}
 
     /// Called after a change to the document, once the graph and the checks are up to date.
     fn document_changed(&self, _tab: &mut Tab) {}

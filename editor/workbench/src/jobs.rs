@@ -145,7 +145,7 @@ impl<W: 'static> Jobs<W> {
 
     /// A function by which a job can hand back results before its last. They may arrive after that
     /// one, or after the job was cancelled.
-    pub fn interim_sender(&self) -> impl Fn(Outcome<W>) + Send + use<W> {
+    pub fn interim_sender(&self) -> impl Fn(Outcome<W>) + Send + Sync + use<W> {
         let (sender, wake) = (self.interim.0.clone(), self.wake.clone());
         move |outcome| {
             _ = sender.send(outcome);

@@ -38,6 +38,7 @@ pub mod interpreter;
 pub mod jobs;
 pub mod keys;
 pub mod kiosk;
+pub mod loopback;
 pub mod menus;
 pub mod modal;
 pub mod mode;

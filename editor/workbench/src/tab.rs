@@ -478,6 +478,7 @@ impl Tab {
             return;
         }
         self.stop_preview();
+        self.tell_hooks(|hook, tab| hook.document_changing(tab, &changes));
         self.show(changes);
         let exists = |address: &&_| self.graph.find(address).is_some();
         if !self.selection.iter().all(|address| exists(&address)) {

@@ -6,14 +6,13 @@
 use std::{
     fs,
     io::{self, BufRead, BufReader, Read, Write},
-    net::{Ipv4Addr, TcpListener, TcpStream},
-    path::{Path, PathBuf},
+    net::{Ipv4Addr, TcpStream},
+    path::Path,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
         mpsc,
     },
-    thread,
     time::Duration,
 };
 
@@ -24,6 +23,7 @@ use maquette_workbench::{
     command::{AnyCommand, Command, Recording},
     error::{CommandError, CommandResult, Reason, require},
     files::state::Files,
+    loopback::{Card, Listener},
     menus::{Action, NamedCommand},
     modal::Question,
     tab::Tab,
@@ -39,26 +39,23 @@ const CARD: &str = "assistant.json";
 const PATIENCE: Duration = Duration::from_secs(5);
 const LONGEST_CALL: u64 = 16 << 20;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Card {
-    port: u16,
-    secret: String,
-}
-
 /// The listener, while an assistant is allowed.
 #[derive(Default)]
 pub(crate) struct Host(Option<Listening>);
 
 struct Listening {
-    card: Card,
-    file: PathBuf,
+    _listener: Listener,
     is_open: Arc<AtomicBool>,
 }
 
 /// Passes a call to the window that allows an assistant, and waits for its reply.
 pub fn forward(data_folder: &Path, call: &Call) -> Reply {
     let exchange = || -> io::Result<Reply> {
-        let Card { port, secret } = serde_json::from_slice(&fs::read(data_folder.join(CARD))?)?;
+        let Card {
+            port,
+            secret,
+            details: (),
+        } = serde_json::from_slice(&fs::read(data_folder.join(CARD))?)?;
         let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
         stream.write_all(format!("{secret}\n{}\n", serde_json::to_string(call)?).as_bytes())?;
         Ok(serde_json::from_reader(BufReader::new(stream))?)
@@ -154,83 +151,48 @@ impl Listening {
         boundary: Boundary,
         hand_over: impl Fn(Outcome) + Send + 'static,
     ) -> io::Result<Self> {
-        let (listener, mut secret) = (TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?, [0; 16]);
-        getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
-        let card = Card {
-            port: listener.local_addr()?.port(),
-            secret: format!("{:032x}", u128::from_le_bytes(secret)),
-        };
-        fs::create_dir_all(folder)?;
-        // A temporary file can be read only by its owner, and keeps that under its new name.
-        let (draft, file) = (tempfile::NamedTempFile::new_in(folder)?, folder.join(CARD));
-        serde_json::to_writer(&draft, &card)?;
-        draft.persist(&file)?;
-        let (is_open, secret) = (Arc::new(AtomicBool::new(true)), card.secret.clone());
-        let listening = Self {
-            card,
-            file,
-            is_open: is_open.clone(),
-        };
-        thread::spawn(move || {
-            for stream in listener
-                .incoming()
-                .flatten()
-                .take_while(|_| is_open.load(Ordering::SeqCst))
-            {
-                // A caller that fails or goes away concerns nobody else.
-                _ = converse(&stream, &secret, |call| {
-                    let (reply_to, reply) = mpsc::channel();
-                    let (serve, is_open) = (
-                        Serve {
-                            call,
-                            boundary: boundary.clone(),
-                            reply_to,
-                        },
-                        is_open.clone(),
-                    );
-                    hand_over(Box::new(move |bench| {
-                        if is_open.load(Ordering::SeqCst) {
-                            bench.run(serve);
-                        }
-                    }));
-                    reply.recv().ok()
-                });
-            }
-        });
-        Ok(listening)
+        let is_open = Arc::new(AtomicBool::new(true));
+        let own_flag = is_open.clone();
+        let listener = Listener::start(&folder.join(CARD), (), move |stream| {
+            // A caller that fails or goes away concerns nobody else.
+            _ = converse(&stream, |call| {
+                let (reply_to, reply) = mpsc::channel();
+                let (serve, is_open) = (
+                    Serve {
+                        call,
+                        boundary: boundary.clone(),
+                        reply_to,
+                    },
+                    is_open.clone(),
+                );
+                hand_over(Box::new(move |bench| {
+                    if is_open.load(Ordering::SeqCst) {
+                        bench.run(serve);
+                    }
+                }));
+                reply.recv().ok()
+            });
+        })?;
+        Ok(Self {
+            _listener: listener,
+            is_open: own_flag,
+        })
     }
 }
 
 impl Drop for Listening {
     fn drop(&mut self) {
         self.is_open.store(false, Ordering::SeqCst);
-        // The listener's thread notices only when it has a caller.
-        _ = TcpStream::connect((Ipv4Addr::LOCALHOST, self.card.port));
-        // Another window may have taken over since.
-        if fs::read(&self.file).is_ok_and(|text| {
-            serde_json::from_slice(&text).is_ok_and(|card: Card| card == self.card)
-        }) {
-            _ = fs::remove_file(&self.file);
-        }
     }
 }
 
-fn converse(
-    mut stream: &TcpStream,
-    secret: &str,
-    serve: impl FnOnce(Call) -> Option<Reply>,
-) -> io::Result<()> {
+fn converse(mut stream: &TcpStream, serve: impl FnOnce(Call) -> Option<Reply>) -> io::Result<()> {
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
-    let (mut reader, mut given, mut call) = (BufReader::new(stream), String::new(), String::new());
-    reader
-        .by_ref()
-        .take(secret.len() as u64 + 1)
-        .read_line(&mut given)?;
-    if given.trim_end() != secret {
-        return Ok(());
-    }
-    reader.take(LONGEST_CALL).read_line(&mut call)?;
+    let mut call = String::new();
+    BufReader::new(stream)
+        .take(LONGEST_CALL)
+        .read_line(&mut call)?;
     match serve(serde_json::from_str(&call)?) {
         Some(reply) => stream.write_all(&serde_json::to_vec(&reply)?),
         None => Ok(()),

@@ -9,6 +9,9 @@ use crate::{
     workbench::Workbench,
 };
 
+/// A field that marks a node as a part of its parent, which a first click on it selects.
+pub struct PartField(pub &'static str);
+
 impl View<'_> {
     pub fn shows_everything(&self) -> bool {
         let (rect, seen) = (
@@ -165,6 +168,10 @@ impl View<'_> {
         let outermost = graph
             .find(&part.address.outermost().into())
             .map(|slot| model_owner(graph, slot));
+        let is_part = || {
+            (self.tab.registry.all().iter())
+                .any(|&PartField(key)| part.node.fields.contains_key(key))
+        };
         let first = match self.tab.outline.view() {
             TreeView::Parts => None,
             TreeView::Joints => {
@@ -200,6 +207,7 @@ impl View<'_> {
             {
                 part.parent
             }
+            TreeView::All if part.address.own().is_some() && is_part() => part.parent,
             TreeView::All => outermost,
         };
         first.into_iter().chain([hit.slot])

@@ -230,7 +230,29 @@ fn make(
         &schema,
         !name.ends_with("_to") && !name.contains("export"),
     )?;
+    let starts_program = |path: &str| {
+        bench
+            .formats
+            .format_of(path.as_ref())
+            .is_some_and(|format| format.starts_program())
+    };
+    if any_text(&canonical, &starts_program) {
+        return Err(
+            "Such a file is read by starting another program, so ask the user to open or place it."
+                .to_owned(),
+        );
+    }
     (scripted.read_json)(&canonical).map_err(|error| wrong(&error))
+}
+
+/// Whether any text in an argument passes a test.
+fn any_text(argument: &Value, test: &dyn Fn(&str) -> bool) -> bool {
+    match argument {
+        Value::String(text) => test(text),
+        Value::Array(items) => items.iter().any(|item| any_text(item, test)),
+        Value::Object(fields) => fields.values().any(|field| any_text(field, test)),
+        _ => false,
+    }
 }
 
 fn permitted(bench: &Workbench) -> BTreeMap<&'static str, Forms<'_>> {

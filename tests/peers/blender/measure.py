@@ -103,7 +103,7 @@ class Trial:
         middle = self.rest()
         for step in range(1, MOVES + 1):
             blender.begin(
-                f"until(lambda: objects()['Mover'].location.x == {-step / 8})"
+                f"evaluation(lambda: objects()['Mover'].location.x == {-step / 8})"
             )
             began = time.time()
             editor.run("edit.set_field", ["position.x", {"Number": -step / 8}])
@@ -159,7 +159,8 @@ class Trial:
             "objects()['Row'].modifiers[0].count = 5",
         ):
             blender.do(change)
-            self.rest()
+            # No operator ends here, so a change that came sooner would count as the same drag.
+            blender.do("rest(2.5)")
         editor.keys("ctrl+z")
         self.rest()
         undone = blender.do(state)

@@ -12,6 +12,7 @@ import runpy
 import select
 import socket
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable, Generator
@@ -64,10 +65,34 @@ def rest(seconds: float = 1.0) -> Waiting:
 
 def delivery(change: Callable[[], object]) -> Waiting:
     """The seconds from the start of a change until the editor says that it has made it."""
+    answered: list[float] = []
+
+    # Blender may be drawing when the answer comes.
+    def listen(stream: socket.socket) -> None:
+        select.select([stream], [], [], 60)
+        answered.append(time.time())
+
+    threading.Thread(
+        target=listen, args=[link().connection.socket], daemon=True
+    ).start()
     sent, start = link().sent, time.time()
     change()
     end = yield from until(lambda: link().sent > sent and not link().pending)
-    return end - start
+    return min([end, *answered]) - start
+
+
+def evaluation(condition: Callable[[], object]) -> Waiting:
+    """Returns the time at which Blender first evaluated a scene that meets a condition."""
+    times: list[float] = []
+
+    def note(*_: Any) -> None:
+        if condition():
+            times.append(time.time())
+
+    bpy.app.handlers.depsgraph_update_post.append(note)
+    end = yield from until(condition)
+    bpy.app.handlers.depsgraph_update_post.remove(note)
+    return min([end, *times])
 
 
 def edit_mesh(obj: Any, change: Callable[[Any], object]) -> None:

@@ -24,8 +24,6 @@ from pathlib import Path
 DELAY = 0.1
 LOSS = 0.05
 RATE = 48_000
-# The microphone and the speaker of the editor that talks, and then those of the one that listens.
-SINKS = ["said", "unused", "quiet", "heard"]
 WORDS = "Move the crate to the door, and then we can try the stairs again from the other side."
 
 Address = tuple[str, int]
@@ -197,17 +195,33 @@ class Recording(threading.Thread):
             )
 
 
+def start_sound_server(stage: Stage, name: str) -> dict[str, str]:
+    """Returns the environment for a PulseAudio whose microphone and speaker are null devices."""
+    home = stage.folder / name
+    home.mkdir()
+    sink = f"load-module module-null-sink rate={RATE} norewinds=1 sink_name="
+    lines = [
+        f"load-module module-native-protocol-unix socket={home}/socket auth-anonymous=1",
+        f"{sink}speaker",
+        f"{sink}microphone",
+        "set-default-sink speaker",
+        "set-default-source microphone.monitor",
+    ]
+    (home / "start.pa").write_text("\n".join(lines))
+    sound = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR"], str(home))
+    stage.start(
+        ["pulseaudio", "-n", "--exit-idle-time=-1", "-F", f"{home}/start.pa"], **sound
+    )
+    return sound | {"PULSE_SERVER": f"unix:{home}/socket"}
+
+
 def voice(stage: Stage) -> bool:
     import numpy
     from pystoi import stoi
 
-    sound = {"PULSE_SERVER": f"unix:{stage.folder}/pulse", "HOME": str(stage.folder)}
-    modules = [
-        f"module-native-protocol-unix socket={stage.folder}/pulse auth-anonymous=1"
-    ]
-    modules += [f"module-null-sink sink_name={it} rate={RATE}" for it in SINKS]
-    loads = [word for module in modules for word in ("-L", module)]
-    stage.start(["pulseaudio", "-n", "--exit-idle-time=-1", *loads], **sound)
+    talker, listener = (
+        start_sound_server(stage, name) for name in ("talker", "listener")
+    )
     screen = stage.start(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24"])
     assert screen.stdout
     display = ":" + screen.stdout.readline().strip()
@@ -215,14 +229,10 @@ def voice(stage: Stage) -> bool:
     _, invitation = stage.serve()
     (stage.folder / "data/settings.ron").write_text("(open_microphone: true)")
     script = stage.script("talk", ['Command("session.voice")'])
-    for source, sink in [SINKS[:2], SINKS[2:]]:
-        stage.start(
-            ["pactl", "set-default-source", f"{source}.monitor"], **sound
-        ).wait()
-        stage.start(["pactl", "set-default-sink", sink], **sound).wait()
+    for sound in (talker, listener):
         window = [stage.program, "--join", invitation, "--play", script]
         stage.start(window, DISPLAY=display, **sound)
-        time.sleep(12)
+    time.sleep(20)
 
     record = [
         "parec",
@@ -230,14 +240,14 @@ def voice(stage: Stage) -> bool:
         "--channels=1",
         f"--rate={RATE}",
         "--latency-msec=5",
-        "-d",
     ]
     ends = [
-        Recording(stage.start([*record, f"{it}.monitor"], **sound)) for it in SINKS[::3]
+        Recording(stage.start([*record, "-d", f"{device}.monitor"], **sound))
+        for device, sound in [("microphone", talker), ("speaker", listener)]
     ]
-    stage.start(["espeak-ng", "-s", "150", "-w", "words.wav", WORDS]).wait()
+    stage.start(["espeak-ng", "-s", "150", "-w", "words.wav", WORDS], **talker).wait()
     time.sleep(2)
-    stage.start(["paplay", "-d", SINKS[0], "words.wav"], **sound).wait()
+    stage.start(["paplay", "-d", "microphone", "words.wav"], **talker).wait()
     time.sleep(1)
 
     said, heard = (numpy.frombuffer(bytes(end.samples), "<i2") / 32768 for end in ends)

@@ -127,8 +127,17 @@ pub fn discs_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComm
             ui.tooltip(response.id, &label, "");
             out.extend(response.clicked().then(|| Follow(peer.person.id).into()));
         }
-        if live.voice.is_some() {
-            icon_button(ui, bench, bench.registry.action_for(ToggleMute), out);
+        if let Some(voice) = &live.voice {
+            let (icon, label) = match voice.state() {
+                VoiceState::Muted => (Icon::MicOff, "Unmute the microphone"),
+                _ => (Icon::Mic, "Mute the microphone"),
+            };
+            out.extend(
+                PushButton::icon_only(icon, label)
+                    .show(ui)
+                    .clicked()
+                    .then(|| ToggleMute.into()),
+            );
         }
         let (icon, color) = match live.session.status() {
             Status::Connected => (Icon::Users, ui.theme().colors.accent),

@@ -241,7 +241,11 @@ fn target(node: &Node, setting: &Setting) -> Option<Target> {
         .or_else(|| of_class(&|field| is_called(field, &usual)))
         .or_else(|| match usual.as_str() {
             "name" => built_in("name", ValueType::Text),
-            "visible" | "locked" => built_in(&usual, ValueType::Flag),
+            "visible" => built_in(&usual, ValueType::Flag),
+            "locked" => built_in(&usual, ValueType::Flag).map(|target| Target {
+                label: "locked against editing".to_owned(),
+                ..target
+            }),
             "rotation" => built_in("rotation.z", ValueType::Measure(Unit::Degrees)),
             "x" | "y" | "z" => built_in(
                 &format!("position.{usual}"),

@@ -374,10 +374,12 @@ impl Planner<'_> {
                 let way = self.vector(*direction, Some(slot));
                 let edge = 0.5 * self.bounds(slot).size().dot(way.abs());
                 site.limits.push(Limit::Beyond(points[0], way.xy()));
-                focus_on(
-                    Focus::Points(vec![points[0] + way * distance.unwrap_or(edge + 1.0)]),
-                    &format!("beside {names}"),
-                )
+                let spot = points[0] + way * distance.unwrap_or(edge + 1.0);
+                site.point =
+                    distance.map(|_| spot.with_z(if way.z == 0.0 { f32::NAN } else { spot.z }));
+                let words =
+                    distance.map_or("beside".to_owned(), |metres| format!("{metres} m from"));
+                focus_on(Focus::Points(vec![spot]), &format!("{words} {names}"))
             }
             (Place::Within(_, metres), Some(_)) => {
                 site.limits.push(Limit::Within(points[0], *metres));

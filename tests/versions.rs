@@ -131,3 +131,22 @@ fn git_compares_and_merges_by_node() {
         serde_json::json!({ "differences": [] })
     );
 }
+
+#[test]
+fn what_two_sentences_add_to_one_level_merges_whole() {
+    let folder = TempDir::new().unwrap();
+    let run = |arguments: &[&str]| expect_status(maquette(folder.path()).args(arguments), 0);
+    run(&["convert", "sample:courtyard", "base.level"]);
+    run(&["ask", "base.level", "add 3 guards", "-o", "a.level"]);
+    run(&["ask", "base.level", "add 3 barrels", "-o", "b.level"]);
+    run(&[
+        "merge",
+        "base.level",
+        "a.level",
+        "b.level",
+        "-o",
+        "both.level",
+    ]);
+    let both = fs::read_to_string(folder.path().join("both.level")).unwrap();
+    assert!(both.contains("Guard 3") && both.contains("Barrel 3"));
+}

@@ -12,6 +12,7 @@ use maquette_workbench::{command::AnyCommand, formats::Formats, settings::Settin
 use crate::{
     outcome::{Answer, Outcome, print, say},
     output::OutputOptions,
+    script::seed_of,
     window::user_folders,
 };
 
@@ -42,7 +43,10 @@ pub fn run(formats: &Formats, options: &AskOptions, output_options: OutputOption
     };
     let mut driver = HeadlessDriver::new(
         formats.clone(),
-        Config::default(),
+        Config {
+            seed: seed_of(format!("{command:?}").as_bytes()),
+            ..Config::default()
+        },
         UVec2::new(1600, 900),
         1.0,
     );

@@ -1,10 +1,13 @@
 //! `maquette run`: a script, played on an editor with no window.
 
-use std::path::Path;
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    path::Path,
+};
 
 use glam::UVec2;
 use maquette_render::Renderer;
-use maquette_scene::Outputs;
+use maquette_scene::{Outputs, read_bytes};
 use maquette_shell::{Config, HeadlessDriver, HostRequest, Macro};
 use maquette_ui::{Event, Theme};
 use maquette_workbench::formats::Formats;
@@ -26,9 +29,10 @@ pub fn run(
     invitation: Option<&str>,
     options: OutputOptions,
 ) -> Outcome {
-    let mut script = Macro::read(script)?;
+    let (seed, mut script) = (seed_of(&read_bytes(script)?), Macro::read(script)?);
     let config = Config {
         theme,
+        seed,
         consent: options.consent(),
         cache_folder: user_folders().map(|(_, data)| data),
         screenshot_renderer: Some(crate::render::render_screenshot),
@@ -64,6 +68,12 @@ pub fn run(
         }
     }
     Ok(Answer::Yes)
+}
+
+/// A seed for the ids that some instructions make. The same ones repeat their file, and others
+/// make nodes that can be merged with those.
+pub fn seed_of(instructions: &[u8]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(instructions)
 }
 
 fn wait_for_work(driver: &mut HeadlessDriver) -> Outcome<()> {

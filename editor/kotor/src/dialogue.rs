@@ -142,6 +142,42 @@ impl<'a> Dialogue<'a> {
         branches
     }
 
+    /// The link that leads to the line that a link of an earlier version did, unless that has gone.
+    ///
+    /// Lines have no ids. They keep their numbers until one is removed, and are then known by their fields.
+    pub fn follow(self, earlier: Dialogue, link: Link) -> Option<Link> {
+        let was = earlier
+            .branches()
+            .into_iter()
+            .find(|branch| branch.link == link)?;
+        let [old, new] = [earlier.0, self.0].map(|root| root.list(list_of(was.line.is_reply)));
+        let own_fields = |line: &Struct| {
+            Vec::from_iter(
+                line.fields
+                    .iter()
+                    .filter(|(label, _)| !STRUCTURE.contains(&label.as_str()))
+                    .cloned(),
+            )
+        };
+        let wanted = own_fields(earlier.line(was.line)?);
+        let alike = (0..new.len()).filter(|&index| own_fields(&new[index]) == wanted);
+        let index = alike
+            .min_by_key(|index| index.abs_diff(was.line.index))
+            .filter(|_| old.len() != new.len())
+            .or((new.len() >= old.len()).then_some(was.line.index))?;
+        let branches = self
+            .branches()
+            .into_iter()
+            .filter(|branch| branch.line == Line { index, ..was.line });
+        Some(
+            branches
+                .min_by_key(|branch| {
+                    (branch.link != link, branch.is_reference != was.is_reference)
+                })?
+                .link,
+        )
+    }
+
     /// The lines after a line or the start whose conditions hold. `holds` says what a condition gives.
     pub fn open_lines(self, from: Option<Line>, holds: &dyn Fn(&str) -> bool) -> Vec<Line> {
         let passes = |link: &Struct| {
@@ -348,4 +384,28 @@ fn links_label(from: Option<Line>) -> &'static str {
 
 fn links_path(from: Option<Line>) -> String {
     from.map_or_else(String::new, |line| line.path() + "/") + links_label(from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_is_followed_when_an_earlier_line_is_removed_and_lost_with_its_own() {
+        let mut root = Struct::default();
+        for (index, text) in ["One", "Two", "Three"].into_iter().enumerate() {
+            DialogueChange::Add(None)
+                .apply(&mut root, Game::K1)
+                .unwrap();
+            *root.at_mut(&format!("EntryList/{index}/Text")).unwrap() = Datum::localised(text);
+        }
+        let (link, mut shorter) = (|place| Link { from: None, place }, root.clone());
+        DialogueChange::Remove(link(0))
+            .apply(&mut shorter, Game::K1)
+            .unwrap();
+        let follow = |now, earlier, place| Dialogue(now).follow(Dialogue(earlier), link(place));
+        assert_eq!(follow(&shorter, &root, 1), Some(link(0)));
+        assert_eq!(follow(&shorter, &root, 0), None);
+        assert_eq!(follow(&root, &shorter, 1), Some(link(2)));
+    }
 }

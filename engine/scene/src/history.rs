@@ -3,8 +3,8 @@
 use std::{collections::VecDeque, path::Path, sync::Arc};
 
 use crate::{
-    ChangeSet, Changes, Document, Draft, EditError, Ids, Kind, Merger, Node, OpaqueFormat, Project,
-    Resource, ResourceId, Selection, Sides, Transaction,
+    ChangeSet, Changes, Conflict, Document, Draft, EditError, Ids, Kind, Merger, Node,
+    OpaqueFormat, Project, Resource, ResourceId, Selection, Sides, Transaction,
     file_fields::Rebase,
     patch::Patch,
     relink::{refresh, repack},
@@ -30,6 +30,8 @@ pub struct History {
     byte_limit: usize,
     /// How many times changes from elsewhere have been applied.
     remote_count: u64,
+    /// What the latest undo or redo left as it was, since others had changed it.
+    kept_for_others: Vec<Conflict>,
     opaque_formats: &'static [OpaqueFormat],
 }
 
@@ -74,6 +76,7 @@ impl History {
             newest: Version(0),
             byte_limit: Self::BYTE_LIMIT,
             remote_count: 0,
+            kept_for_others: Vec::new(),
             opaque_formats: &[],
         }
     }
@@ -117,7 +120,7 @@ impl History {
         let mut undo = Patch::default();
         let result = edit(&mut Transaction::new(&mut self.document, &mut undo, ids));
         if result.is_ok() {
-            self.changes.note(&undo);
+            self.changes.note(&undo, &self.document);
             self.open.absorb(undo);
         } else {
             undo.apply(&mut self.document);
@@ -129,7 +132,7 @@ impl History {
     pub fn roll_back(&mut self) {
         let mut open = std::mem::take(&mut self.open);
         open.apply(&mut self.document);
-        self.changes.note(&open);
+        self.changes.note(&open, &self.document);
     }
 
     /// Closes the open step. One that changed nothing is dropped, and leaves redo possible.
@@ -218,6 +221,7 @@ impl History {
     /// `None` if nothing changed.
     pub fn go_to(&mut self, position: usize) -> Option<Selection> {
         self.roll_back();
+        self.kept_for_others.clear();
         let mut selection = None;
         while self.position != position.min(self.steps.len()) {
             let undoing = position < self.position;
@@ -228,7 +232,7 @@ impl History {
             let step = &mut self.steps[index];
             step.expected = step.patch.clone();
             step.patch.apply(&mut self.document);
-            self.changes.note(&step.patch);
+            self.changes.note(&step.patch, &self.document);
             if let Some(published) = &mut self.published {
                 published.push(ChangeSet::undone_by(&step.patch, &self.document));
             }
@@ -305,7 +309,7 @@ impl History {
         let mut tx = Transaction::new(&mut self.document, &mut undo, &mut ids);
         change(&mut tx);
         tx.rebind_classes();
-        self.changes.note(&undo);
+        self.changes.note(&undo, &self.document);
         let patches = self.steps.iter_mut().flat_map(Step::patches);
         for node in patches
             .chain([&mut self.open])
@@ -384,22 +388,23 @@ impl History {
             .unwrap_or_default()
     }
 
+    /// How often changes from another copy have been applied.
+    pub fn remote_count(&self) -> u64 {
+        self.remote_count
+    }
+
+    /// What the latest undo or redo left as it was, since others had changed it.
+    pub fn kept_for_others(&self) -> &[Conflict] {
+        &self.kept_for_others
+    }
+
     /// Applies changes that were made to another copy. They make no step, and are not published.
     ///
     /// Undo never takes them back: each step is merged with them when it is next undone or redone.
     pub fn apply_remote(&mut self, changes: &ChangeSet) -> Result<(), EditError> {
         self.roll_back();
         self.edit(&mut Ids::seeded(0), |tx| tx.apply(changes))?;
-        let replaced = std::mem::take(&mut self.open).resources;
-        let is_relinked = |id| matches!(replaced.get(&id), Some(Some(old)) if matches!(**old, Resource::Prefab(_)));
-        if replaced.keys().copied().any(is_relinked) {
-            let holders = self
-                .document
-                .nodes()
-                .filter(|(_, node)| node.linked_file().is_some_and(is_relinked));
-            self.changes.relinked.extend(holders.map(|(id, _)| id));
-            self.changes.nodes.extend(&self.changes.relinked);
-        }
+        self.open = Patch::default();
         self.remote_count += 1;
         // No state that was saved is this one, nor any that undo can reach.
         for version in [&mut self.oldest]
@@ -435,7 +440,7 @@ impl History {
             };
             // A merge would keep a node that somebody has removed since, for the sake of the step's change to it.
             if sides.ours.is_some() || sides.base.is_none() {
-                draft.state_node(id, merger.node(id, sides));
+                draft.state_node(id, merger.node(document, id, sides));
             }
         }
         let (changes, merged) = (draft.settle(), draft.document());
@@ -452,6 +457,7 @@ impl History {
                 .collect(),
         };
         step.remote_count = self.remote_count;
+        self.kept_for_others.append(&mut merger.conflicts);
     }
 
     /// Everything that was touched since the last call.

@@ -130,7 +130,10 @@ impl<'a> Merger<'a> {
             );
         }
         for &id in changes.nodes.keys() {
-            draft.state_node(id, self.node(id, sides.map(|side| side.node(id))));
+            draft.state_node(
+                id,
+                self.node(sides.ours, id, sides.map(|side| side.node(id))),
+            );
         }
         draft.recall(sides.theirs);
         draft.settle();
@@ -146,8 +149,13 @@ impl<'a> Merger<'a> {
         draft.document().clone()
     }
 
-    /// Merges one node, where `None` means that a side does not have it.
-    pub fn node(&mut self, id: NodeId, sides: Sides<Option<&Arc<Node>>>) -> Option<Arc<Node>> {
+    /// Merges one node of a document, where `None` means that a side does not have it.
+    pub fn node(
+        &mut self,
+        document: &Document,
+        id: NodeId,
+        sides: Sides<Option<&Arc<Node>>>,
+    ) -> Option<Arc<Node>> {
         if let Some(agreed) = sides.agreed() {
             return agreed.cloned();
         }
@@ -164,7 +172,25 @@ impl<'a> Merger<'a> {
             format!("field `{key}`")
         });
         merged.kind = self.kind(sides.map(|side| &side.kind));
-        self.place(sides, &mut merged);
+        match rise_with_ground(document, sides) {
+            Some(height) => {
+                let levelled = sides.map(|side| {
+                    let mut node = side.clone();
+                    node.transform.translation.z = height;
+                    node
+                });
+                merged.transform.translation.z = height;
+                self.place(
+                    Sides {
+                        base: &levelled.base,
+                        ours: &levelled.ours,
+                        theirs: &levelled.theirs,
+                    },
+                    &mut merged,
+                );
+            }
+            None => self.place(sides, &mut merged),
+        }
         self.report(Some(id), subject);
         Some(Arc::new(merged))
     }
@@ -397,4 +423,14 @@ impl fmt::Display for Conflict {
             ),
         }
     }
+}
+
+/// The height of a node that stands on a terrain, if both sides have only raised or lowered it there.
+/// Their strokes add up, and so must what those did to it.
+fn rise_with_ground(document: &Document, sides: Sides<&Node>) -> Option<f32> {
+    document.node(sides.base.parent?)?.terrain()?;
+    let spots = sides.map(|side| (side.parent, side.transform.translation.truncate()));
+    let heights = sides.map(|side| side.transform.translation.z);
+    (spots.ours == spots.base && spots.theirs == spots.base && heights.agreed().is_none())
+        .then_some(heights.ours + (heights.theirs - heights.base))
 }

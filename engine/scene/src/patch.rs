@@ -115,8 +115,22 @@ impl Changes {
         self.relinked.extend(other.relinked);
     }
 
-    pub(crate) fn note(&mut self, patch: &Patch) {
+    /// `patch` holds what was just replaced in `document`.
+    pub(crate) fn note(&mut self, patch: &Patch, document: &Document) {
         self.nodes.extend(patch.nodes.keys());
         self.resources.extend(patch.resources.keys());
+        let is_relinked = |id| {
+            matches!(
+                (patch.resources.get(&id), document.resource(id)),
+                (Some(Some(_)), Some(Resource::Prefab(_)))
+            )
+        };
+        if patch.resources.keys().copied().any(is_relinked) {
+            let holders = document
+                .nodes()
+                .filter(|(_, node)| node.linked_file().is_some_and(is_relinked));
+            self.relinked.extend(holders.map(|(id, _)| id));
+            self.nodes.extend(&self.relinked);
+        }
     }
 }

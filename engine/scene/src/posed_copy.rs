@@ -59,6 +59,6 @@ impl PosedCopy {
 
     /// Drops the copy, and adds to `changes` all in which it differed from the original.
     pub fn end(self, changes: &mut Changes) {
-        changes.note(&self.undo);
+        changes.note(&self.undo, &self.document);
     }
 }

@@ -51,6 +51,8 @@ pub struct Links {
     pub local: LocalFiles,
     /// Where the files that others have linked are written.
     folder: PathBuf,
+    /// Whether those are made read-only. A guest who saved over one would relink the document for everyone.
+    pub are_read_only: bool,
     /// What each link stands for here. A file that comes back is then the file that was sent.
     resolved: FxHashMap<String, Resource>,
     /// The link for each path and content. It keeps the resource, so that no address is used again.
@@ -65,6 +67,7 @@ impl Links {
             store,
             local,
             folder,
+            are_read_only: false,
             resolved: FxHashMap::default(),
             spelled: FxHashMap::default(),
             depth: 0,
@@ -419,6 +422,10 @@ impl Links {
                 }
                 if !path.exists() {
                     maquette_scene::save(&document, &path)?;
+                    if self.are_read_only {
+                        make_read_only(&path)
+                            .map_err(|error| FileError::io(&path, "protect it", &error))?;
+                    }
                 }
                 Resource::Prefab(Linked::new(path, Ok::<_, String>(document)))
             }
@@ -428,6 +435,12 @@ impl Links {
             }
         })
     }
+}
+
+fn make_read_only(path: &Path) -> std::io::Result<()> {
+    let mut permissions = path.metadata()?.permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(path, permissions)
 }
 
 fn unread<T>(path: PathBuf) -> Linked<T> {

@@ -9,8 +9,8 @@ use std::{
 };
 
 use maquette_scene::{
-    ChangeSet, Changes, Conflict, Document, Draft, Merger, NodeId, OpaqueFormat, Part, Resource,
-    ResourceId, Sides,
+    ChangeSet, Changes, Conflict, Document, Draft, Merger, Node, NodeId, OpaqueFormat, Part,
+    Resource, ResourceId, Sides,
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,9 @@ pub struct Replica {
     parts: FxHashMap<NodeId, BTreeSet<Part>>,
     /// The resources that were last written here, with their text, so that they need not be read back.
     written: FxHashMap<ResourceId, (String, Arc<Resource>)>,
+    /// The nodes whose edits the host may not have, each as it was before those.
+    unconfirmed: BTreeMap<NodeId, Option<Arc<Node>>>,
+    has_reconnected: bool,
 }
 
 /// What came of bringing a document and its session up to date with each other.
@@ -93,6 +96,8 @@ impl Replica {
             draft: Draft::new(base.clone()),
             parts: FxHashMap::default(),
             written: FxHashMap::default(),
+            unconfirmed: BTreeMap::new(),
+            has_reconnected: false,
             role,
             links,
             formats,
@@ -113,6 +118,17 @@ impl Replica {
         Ok(self.follow_registers())
     }
 
+    /// Notes that the host has every edit that was made here.
+    pub fn confirm(&mut self) {
+        self.unconfirmed.clear();
+    }
+
+    /// Has the next exchange merge the edits that were sent into a dying connection as work done offline.
+    /// Otherwise they would count as having crossed others' on the way, and might lose to those.
+    pub fn note_reconnection(&mut self) {
+        self.has_reconnected = true;
+    }
+
     /// Takes in others' updates, and merges local edits with them.
     ///
     /// `document` was the shared one after the last exchange, and has since been edited in its resources
@@ -123,11 +139,17 @@ impl Replica {
         edited: impl IntoIterator<Item = NodeId>,
         updates: &[impl AsRef<[u8]>],
     ) -> Result<Exchange, SyncError> {
-        let nodes = BTreeMap::from_iter(
+        let mut nodes = BTreeMap::from_iter(
             edited
                 .into_iter()
                 .map(|id| (id, self.document().node(id).cloned())),
         );
+        if std::mem::take(&mut self.has_reconnected) {
+            nodes.extend(self.unconfirmed.clone());
+        }
+        for (&id, before) in &nodes {
+            self.unconfirmed.entry(id).or_insert_with(|| before.clone());
+        }
         let resources = self.edited_resources(document, nodes.keys().copied());
         let mut touched = self.receive(updates)?;
         touched.nodes.extend(nodes.keys());
@@ -143,7 +165,7 @@ impl Replica {
                 ours: document.node(id),
                 theirs: self.document().node(id),
             };
-            self.write_node(id, merger.node(id, sides).as_deref(), &mut writes);
+            self.write_node(id, merger.node(document, id, sides).as_deref(), &mut writes);
         }
         self.keep_path_fields(document);
         if self.role == Role::Viewer && !writes.is_empty() {

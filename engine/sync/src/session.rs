@@ -251,6 +251,12 @@ impl Session {
             ToGuest::Update { update, .. } | ToGuest::Welcome { update, .. } => Some(update),
             _ => None,
         }));
+        if self.host_version.is_some() {
+            self.replica.note_reconnection();
+        }
+        if self.acknowledged == self.sent {
+            self.replica.confirm();
+        }
         let mut exchange =
             self.replica
                 .exchange(document, self.edited.take().unwrap_or_default(), &updates)?;

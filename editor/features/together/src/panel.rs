@@ -9,7 +9,7 @@ use maquette_workbench::{
     command::{AnyCommand, Command},
     docking::{commands::ShowPanel, panel::Panel},
     tab::Tab,
-    widgets::controls::{action_button, buttons, icon_button},
+    widgets::controls::{action_button, buttons},
 };
 
 use crate::{
@@ -95,7 +95,7 @@ pub fn people_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
 }
 
 /// Shows a disc for each of the first few others, which follows them when it is clicked.
-pub fn discs_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+pub fn discs_ui(ui: &mut Ui, _: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let Some(live) = live(tab) else { return };
     ui.group("people", Style::row().gap(4.0).rigid(), |ui| {
         for peer in live.session.peers().take(MOST_DISCS) {

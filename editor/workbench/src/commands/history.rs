@@ -1,6 +1,7 @@
 //! Undoing, redoing and repeating.
 
 use maquette_draw::Icon;
+use maquette_ui::Severity;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -35,9 +36,8 @@ impl Command for Undo {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        let tab = bench.active_tab()?;
-        tab.go_to_step(tab.history().position() - 1);
-        Ok(())
+        let position = bench.require_tab()?.history().position();
+        go_to_step(bench, position - 1)
     }
 }
 
@@ -64,9 +64,8 @@ impl Command for Redo {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        let tab = bench.active_tab()?;
-        tab.go_to_step(tab.history().position() + 1);
-        Ok(())
+        let position = bench.require_tab()?.history().position();
+        go_to_step(bench, position + 1)
     }
 }
 
@@ -132,4 +131,18 @@ impl AppHook for RepeatHook {
             *last = Some(command.clone());
         }
     }
+}
+
+/// Undoes or redoes, and says so if some of that had to give way to somebody else's work.
+fn go_to_step(bench: &mut Workbench, position: usize) -> CommandResult {
+    let tab = bench.active_tab()?;
+    tab.go_to_step(position);
+    if let Some(conflict) = tab.history().kept_for_others().first() {
+        let message = format!(
+            "Somebody has since changed {}, so it stays as it is.",
+            conflict.subject
+        );
+        bench.toast(Severity::Warning, message);
+    }
+    Ok(())
 }

@@ -107,3 +107,28 @@ fn a_cycle_of_files_is_refused() {
             .contains("inside itself")
     );
 }
+
+#[test]
+fn instances_follow_a_step_that_links_their_resource_to_another_file() {
+    let (folder, _, holder) = saved_pair();
+    let other = folder.path().join("other.prop");
+    save_part(&other, "New");
+    let mut history = History::new(load(&holder, &Progress::default()).unwrap());
+    let mut graph = Graph::new(history.document());
+    let (id, _) = history.document().resources().next().unwrap();
+    let prefab = Resource::Prefab(Reader::NATIVE.prefab(&other, None).unwrap());
+    let relink = |tx: &mut Transaction| {
+        tx.set_resource(id, prefab);
+        Ok::<_, EditError>(())
+    };
+    history.edit(&mut Ids::seeded(1), relink).unwrap();
+    let changes = history.take_changes();
+    graph.update(history.document(), &changes);
+    assert_eq!(
+        graph
+            .iter()
+            .filter(|(_, placed)| placed.node.name == "New")
+            .count(),
+        2
+    );
+}

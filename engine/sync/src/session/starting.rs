@@ -143,6 +143,7 @@ impl Session {
             return Err(SyncError::malformed("a guest cannot be the host"));
         }
         let mut links = Links::new(store.clone(), local, folder);
+        links.are_read_only = true;
         let mut base = links.unpack_with_classes(&store.get(base)?, progress)?;
         links
             .local

@@ -299,3 +299,53 @@ fn a_move_is_a_small_update_however_many_came_before() {
         assert!(editor.exchange().unwrap().len() < 200);
     }
 }
+
+#[test]
+fn an_edit_that_was_sent_into_a_dying_connection_is_merged_as_one_made_offline() {
+    let mut simulation = Simulation::new(&level(&["A"]), 2, 1);
+    simulation.editors[0].step(|tx| tx.remove(named(tx, "A")));
+    simulation.editors[1]
+        .step(|tx| tx.edit(&named(tx, "A").into(), |node| node.name = "Kept".into()));
+    simulation.editors[1].exchange();
+    simulation.editors[1].link = None;
+    simulation.editors[1].replica.note_reconnection();
+    simulation.editors[0].exchange();
+    simulation.upload(0);
+    simulation.reconnect(1);
+    assert_eq!(tree(&simulation.settle()), "Kept");
+}
+
+#[test]
+fn a_prop_on_a_terrain_comes_back_down_when_both_who_raised_it_undo() {
+    let mut level = varied_level();
+    let terrain = level
+        .subtree(NodeId::ROOT)
+        .find(|&id| level.node(id).unwrap().terrain().is_some());
+    let pine = level
+        .alter(|tx| {
+            tx.insert(
+                Position::LastIn(terrain.unwrap()),
+                Node::new("Pine", Kind::Group),
+            )
+        })
+        .unwrap();
+    let mut simulation = Simulation::new(&level, 2, 1);
+    for (index, height) in [1.0, 3.0].into_iter().enumerate() {
+        simulation.editors[index]
+            .step(|tx| tx.edit(&pine.into(), |node| node.transform.translation.z = height));
+        simulation.settle();
+    }
+    for (index, height) in [2.0, 0.0].into_iter().enumerate() {
+        simulation.editors[index].undo();
+        assert_eq!(
+            simulation
+                .settle()
+                .node(pine)
+                .unwrap()
+                .transform
+                .translation
+                .z,
+            height
+        );
+    }
+}

@@ -27,6 +27,10 @@ pub struct DialogueEditor {
     rows: Vec<TreeRow>,
     /// The selected link, or `None` for the conversation itself.
     selected: Option<Link>,
+    /// It changes when the user selects another line, and not when the same one is renumbered.
+    form_key: u64,
+    /// The history's count of others' changes, when the conversation was last read.
+    remote_count: u64,
     collapsed: BTreeSet<Line>,
     search: String,
     /// The line that a link is being made to.
@@ -48,8 +52,19 @@ struct TreeRow {
 
 impl ResourceEditor for DialogueEditor {
     fn read(&mut self, tab: &Tab, library: &Library, name: &ResName) {
-        let file = self.file.insert(ReadGff::new(tab, library, name));
-        let count_before = self.rows.len();
+        let (file, remote_count) = (
+            ReadGff::new(tab, library, name),
+            tab.history().remote_count(),
+        );
+        let is_remote = std::mem::replace(&mut self.remote_count, remote_count) != remote_count;
+        if is_remote
+            && let Some((old, link)) = self.file.as_ref().zip(self.selected)
+            && !self.awaits_line
+        {
+            self.selected = Dialogue(&file.root).follow(Dialogue(&old.root), link);
+            self.form_key += u64::from(self.selected.is_none());
+        }
+        let (file, count_before) = (self.file.insert(file), self.rows.len());
         self.rows = Dialogue(&file.root)
             .branches()
             .into_iter()
@@ -107,7 +122,7 @@ impl ResourceEditor for DialogueEditor {
                 ui.group("side", style, |ui| {
                     match self.playthrough.as_mut().zip(self.file.as_ref()) {
                         Some((playthrough, file)) => playthrough.show(ui, file),
-                        None => ui.group(self.selected, Style::column().fill_width(), |ui| {
+                        None => ui.group(self.form_key, Style::column().fill_width(), |ui| {
                             self.form.show(ui, "", out)
                         }),
                     }
@@ -126,6 +141,7 @@ impl DialogueEditor {
     }
 
     fn select(&mut self, link: Option<Link>) {
+        self.form_key += u64::from(self.selected != link);
         self.selected = link;
         let parts = match link.and_then(|link| self.branch(link)) {
             None => vec![Part(String::new(), layouts::of(ResType::DLG))],
@@ -176,7 +192,7 @@ impl DialogueEditor {
         .icon(Icon::Plus);
         if add.disabled(under_reference).show(ui).clicked() {
             out.push(change(DialogueChange::Add(line)).into());
-            self.selected = Some(new_link);
+            (self.selected, self.form_key) = (Some(new_link), self.form_key + 1);
             self.collapsed.retain(|&collapsed| Some(collapsed) != line);
             (self.awaits_line, self.playthrough) = (true, None);
             self.search.clear();
@@ -257,6 +273,7 @@ impl DialogueEditor {
             .and(place)
             .and_then(|place| place.checked_sub(1));
         self.selected = above.and_then(|place| Some(Dialogue(&after).branches().get(place)?.link));
+        self.form_key += 1;
         out.push(KotorChange::Dialogue(name.clone(), change).into());
     }
 

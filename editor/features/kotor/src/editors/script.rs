@@ -18,7 +18,7 @@ use maquette_nwscript::{
     assist::{Highlight, highlights},
     disassemble,
 };
-use maquette_scene::decode_text;
+use maquette_scene::{Splice, decode_text};
 use maquette_ui::{
     CodeEditor, CodeEvent, Colors, Key, Label, List, ListEvent, ListRow, PushButton, Style,
     TextBuffer, Ui,
@@ -49,6 +49,8 @@ pub struct ScriptEditor {
     bytes: Option<Blob>,
     find: Option<FindBar>,
     takes_focus: bool,
+    /// The history's count of others' changes, when the script was last read.
+    remote_count: u64,
 }
 
 /// Stores the new text of a script. If it `continues` the last such edit, the two are one step.
@@ -74,13 +76,36 @@ impl Default for ScriptEditor {
             bytes: None,
             find: None,
             takes_focus: false,
+            remote_count: 0,
         }
     }
 }
 
+/// Takes a text that somebody else has changed, and keeps the selection on the same letters.
+fn set_text_around_caret(buffer: &mut TextBuffer, text: &str) {
+    let (old, selection, caret) = (buffer.text().as_bytes(), buffer.selection(), buffer.caret());
+    let splices = Vec::from_iter(
+        Splice::between(old, text.as_bytes())
+            .into_iter()
+            .map(|it| it.trimmed(old)),
+    );
+    let [anchor, caret] = [selection.start + selection.end - caret, caret].map(|offset| {
+        let before = || splices.iter().filter(|splice| splice.range.start < offset);
+        let added: usize = before().map(|splice| splice.bytes.len()).sum();
+        let removed: usize = before()
+            .map(|splice| splice.range.end.min(offset) - splice.range.start)
+            .sum();
+        text.floor_char_boundary(offset + added - removed)
+    });
+    buffer.set_text(text);
+    buffer.move_caret(anchor, false);
+    buffer.move_caret(caret, true);
+}
+
 impl ResourceEditor for ScriptEditor {
-    fn read(&mut self, _: &Tab, library: &Library, name: &ResName) {
-        let bytes = library.get(name);
+    fn read(&mut self, tab: &Tab, library: &Library, name: &ResName) {
+        let (bytes, remote_count) = (library.get(name), tab.history().remote_count());
+        let is_remote = std::mem::replace(&mut self.remote_count, remote_count) != remote_count;
         if bytes == self.bytes {
             return;
         }
@@ -98,6 +123,7 @@ impl ResourceEditor for ScriptEditor {
                 }
             });
         match std::mem::replace(&mut self.bytes, bytes) {
+            Some(_) if is_remote => set_text_around_caret(&mut self.buffer, &text),
             Some(_) => self.buffer.set_text(&text),
             None => self.buffer = TextBuffer::new(&text),
         }
@@ -315,5 +341,18 @@ fn problems_ui(ui: &mut Ui, findings: &Findings, rows: usize, out: &mut Vec<AnyC
         out.extend(
             ResName::parse(&problems[row].file).map(|file| OpenResource(file, place).into()),
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_selection_stays_on_its_letters_while_another_types_on_both_sides_of_it() {
+        let mut buffer = TextBuffer::new("one\ntwo\nthree\n");
+        buffer.select(4..7);
+        set_text_around_caret(&mut buffer, "öne more\ntwo\n3\n");
+        assert_eq!(&buffer.text()[buffer.selection()], "two");
     }
 }

@@ -37,7 +37,7 @@ pub fn field_ui(
     out: &mut Vec<AnyCommand>,
 ) {
     let (label, mut changed) = (label_of(title, &field.path), None);
-    ui.column(&field.path, |ui| {
+    ui.column("field", |ui| {
         titled(ui, title, |ui| {
             changed = value_ui(ui, &label, field, takes_focus);
             buttons_ui(ui, name, &label, field, out);

@@ -118,8 +118,8 @@ impl FormView {
             } else {
                 ROWS_AT_FIRST
             };
-            for row in rows.iter().take(count) {
-                row_ui(ui, &name, row, &mut takes_focus, out);
+            for (place, row) in rows.iter().enumerate().take(count) {
+                row_ui(ui, &name, (place, row), &mut takes_focus, out);
             }
             if rows.len() > count {
                 shows_every_row =
@@ -167,13 +167,16 @@ impl FormView {
 fn row_ui(
     ui: &mut Ui,
     name: &ResName,
-    row: &Row,
+    (place, row): (usize, &Row),
     takes_focus: &mut bool,
     out: &mut Vec<AnyCommand>,
 ) {
     let change = |change| KotorChange::Gff(name.clone(), change);
     match row {
-        Row::Field(title, field) => field_ui(ui, name, title, field, takes_focus, out),
+        // A field's path changes when an item before it is removed, and what is being typed must stay.
+        Row::Field(title, field) => ui.column(place, |ui| {
+            field_ui(ui, name, title, field, takes_focus, out)
+        }),
         Row::Add(title, addition) => {
             let clicked = PushButton::new(title)
                 .icon(Icon::Plus)

@@ -195,14 +195,25 @@ pub fn yaw_of(world: Affine3A) -> f32 {
     let (ahead, right) = (world.y_axis.truncate(), world.x_axis.truncate());
     // One that looks straight down has only its side to go by.
     if ahead.length() > 1e-3 * world.y_axis.length() {
-        f32::atan2(-ahead.x, ahead.y)
+        angle_of(-ahead.perp())
     } else {
-        right.to_angle()
+        angle_of(right)
     }
 }
 
+/// Systems differ in the last bit of their trigonometry. Rounding it from double precision gives a
+/// module the same bytes on all of them.
+fn angle_of(direction: Vec2) -> f32 {
+    direction.as_dvec2().to_angle() as f32
+}
+
+/// The inverse of [`angle_of`].
+fn direction_at(angle: f32) -> Vec2 {
+    glam::DVec2::from_angle(angle.into()).as_vec2()
+}
+
 pub fn facing(yaw: f32) -> Vec2 {
-    Vec2::from_angle(yaw).perp()
+    direction_at(yaw).perp()
 }
 
 impl Stored {
@@ -386,7 +397,7 @@ impl List {
             (Pose::Doorway, _) => entry.float("Bearing") + FRAC_PI_2,
             (Pose::Spawn, _) => entry.float("Orientation"),
             (Pose::Camera, Some(&Datum::Orientation([w, _, _, z]))) if (w + z).is_finite() => {
-                2.0 * z.atan2(w)
+                2.0 * angle_of(Vec2::new(w, z))
             }
             _ => 0.0,
         };
@@ -427,12 +438,18 @@ impl List {
                 Pose::Spawn => entry.set("Orientation", Datum::F32(yaw)),
                 Pose::Camera => entry.set(
                     "Orientation",
-                    Datum::Orientation([(yaw * 0.5).cos(), 0.0, 0.0, (yaw * 0.5).sin()]),
+                    Datum::Orientation([
+                        direction_at(yaw * 0.5).x,
+                        0.0,
+                        0.0,
+                        direction_at(yaw * 0.5).y,
+                    ]),
                 ),
                 Pose::Point => {}
             }
         }
-        let pitch_of = |world: Affine3A| world.y_axis.z.atan2(world.y_axis.truncate().length());
+        let pitch_of =
+            |world: Affine3A| angle_of(Vec2::new(world.y_axis.truncate().length(), world.y_axis.z));
         if self.pose == Pose::Camera && !(from.matrix3.abs_diff_eq(to.matrix3, 1e-5)) {
             let pitch = 90.0 + pitch_of(to).to_degrees();
             if (pitch - entry.float("Pitch")).abs() > 1e-3 {

@@ -24,7 +24,11 @@ fn a_sentence_gives_the_same_level_each_time_and_an_unclear_one_gives_none() {
         ask("Place 5 enemies in this room", "a.level", 0).0,
         "Add 5 × Enemy (faction Hostile) in Great Hall\n"
     );
-    ask("place five enemies in this room.", "b.level", 0);
+    assert_eq!(
+        ask("place five enemies in this room.", "b.level", 0).0,
+        "Add 5 × Enemy (faction Hostile) in Great Hall\n"
+    );
+    ask("Place 5 enemies in this room", "b.level", 0);
     let [first, second] =
         ["a.level", "b.level"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
     assert!(first == second && first.contains("Enemy 5"));

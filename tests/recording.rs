@@ -35,11 +35,12 @@ fn record_and_compare(sample: &str, work: impl FnOnce(&mut Harness)) -> String {
         let path = app.path(name);
         app.open(&path).unwrap();
         let describe = |(_, placed): (_, &maquette_scene::Placed)| {
+            // Each script has ids of its own, and an instance's parts say what it links to.
+            let kind = Some(&placed.node.kind).filter(|_| placed.node.linked_file().is_none());
             format!(
-                "{} {:.3} {:?}",
+                "{} {:.3} {kind:?}",
                 placed.node.name,
-                placed.world_from_node.translation + 1e-4,
-                placed.node.kind
+                placed.world_from_node.translation + 1e-4
             )
         };
         Vec::from_iter(app.graph().iter().map(describe))

@@ -109,7 +109,8 @@ fn with_short_blocks(usual: SupportedStreamConfig) -> StreamConfig {
 
 /// Changes the sample rate of a stream that arrives in pieces of any length.
 struct RateConverter {
-    resampler: Async<f32>,
+    /// There is none between equal rates.
+    resampler: Option<Async<f32>>,
     waiting: Vec<f32>,
     converted: Vec<f32>,
 }
@@ -126,19 +127,22 @@ impl RateConverter {
         Self {
             converted: vec![0.0; resampler.output_frames_max()],
             waiting: Vec::new(),
-            resampler,
+            resampler: (from != to).then_some(resampler),
         }
     }
 
     fn push(&mut self, samples: impl Iterator<Item = f32>, out: &mut dyn FnMut(&[f32])) {
         const FITS: &str = "the buffers have the sizes that the resampler asked for";
         self.waiting.extend(samples);
-        while self.waiting.len() >= self.resampler.input_frames_next() {
+        let Some(resampler) = &mut self.resampler else {
+            out(&self.waiting);
+            return self.waiting.clear();
+        };
+        while self.waiting.len() >= resampler.input_frames_next() {
             let room = self.converted.len();
             let input = InterleavedSlice::new(&self.waiting, 1, self.waiting.len()).expect(FITS);
             let mut output = InterleavedSlice::new_mut(&mut self.converted, 1, room).expect(FITS);
-            let (read, written) = self
-                .resampler
+            let (read, written) = resampler
                 .process_into_buffer(&input, &mut output, None)
                 .expect(FITS);
             self.waiting.drain(..read);

@@ -2,8 +2,8 @@
 
 Usage: measure.py MAQUETTE kills|crowd|voice
 
-Everything stays on the loopback interface. `voice` needs a build with that feature, PulseAudio,
-espeak-ng, Xvfb, and PyPI's numpy and pystoi.
+Everything stays on the loopback interface. `voice` needs a build with that feature, PulseAudio with
+ALSA's plugin for it, espeak-ng, Xvfb, and PyPI's numpy and pystoi.
 """
 
 import heapq
@@ -207,6 +207,7 @@ def start_sound_server(stage: Stage, name: str) -> dict[str, str]:
         "set-default-sink speaker",
         "set-default-source microphone.monitor",
     ]
+    (home / ".asoundrc").write_text("pcm.!default { type pulse }")
     (home / "start.pa").write_text("\n".join(lines))
     sound = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR"], str(home))
     stage.start(

@@ -2,7 +2,8 @@
 
 Usage: check.py MAQUETTE.exe MAQUETTE
 
-It needs Wine 8.13 or later, whose command is taken from WINE if that is set. The Wine prefix is a
+It needs Wine, whose command is taken from WINE if that is set. Rust programs need
+bcryptprimitives.dll, which Wine 8.0 lacks. The Wine prefix is a
 temporary one, in which D: and E: are two folders of the check's own.
 """
 

@@ -1,7 +1,8 @@
 //! A tab's link to Blender: waiting for it, and keeping up with it.
 
 use std::{
-    collections::VecDeque, io, mem,
+    collections::VecDeque,
+    io, mem,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},

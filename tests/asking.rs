@@ -164,3 +164,12 @@ fn the_server_speaks_the_protocol_and_ends_with_its_client() {
     drop(input);
     assert!(server.wait().unwrap().success());
 }
+
+#[test]
+fn a_name_with_a_remark_after_a_comma_is_still_what_it_says() {
+    let folder = TempDir::new().unwrap();
+    let arguments = ["ask", "sample:courtyard", "hide the walls", "-o", "a.level"];
+    expect_status(maquette(folder.path()).args(arguments), 0);
+    let text = fs::read_to_string(folder.path().join("a.level")).unwrap();
+    assert_eq!(text.matches("hidden: true").count(), 3);
+}

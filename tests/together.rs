@@ -244,3 +244,30 @@ fn a_server_keeps_what_it_acknowledged_although_it_is_killed() {
             .contains("revoked")
     );
 }
+
+#[test]
+fn what_is_being_typed_stays_on_its_line_when_another_removes_an_earlier_one() {
+    let mut host = hosting(|app| {
+        app.command("kotor.new_module");
+        app.command("kotor.new_dialogue");
+        app.fill("Resref", "talk");
+        for text in ["One", "Two", "Three"] {
+            app.click_all(&["Start", "Add Entry"]);
+            app.type_text(text);
+            app.keys("Enter");
+        }
+    });
+    let mut guest = Person::joining(&host.app.clipboard);
+    guest.app.command("kotor.open_dialogue");
+    guest.app.fill("Search", "talk");
+    guest.app.click_all(&["Two", "Text"]);
+    guest.app.keys("End");
+    guest.app.type_text(" and");
+    host.app.command("kotor.open_dialogue");
+    host.app.fill("Search", "talk");
+    host.app.click_all(&["One", "Delete Line"]);
+    guest.until(|app| app.editor.locate("One").is_none());
+    guest.app.type_text(" more");
+    guest.app.keys("Enter");
+    assert!(guest.app.shows("Two and more") && guest.app.shows("Three"));
+}

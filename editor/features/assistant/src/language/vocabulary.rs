@@ -91,7 +91,8 @@ impl Vocabulary {
     /// Adds the name of a node, and returns the keys that it goes by.
     pub fn add_name(&mut self, name: &str, is_room: bool) -> NameKeys {
         let whole = self.spell(name);
-        let words = words_of_name(name);
+        // "North wall, left" is a wall.
+        let words = words_of_name(name.split([',', '(']).next().unwrap_or(name));
         let is_lettered = |word: &Word| word.number().is_none();
         let stem = &words[..words
             .iter()

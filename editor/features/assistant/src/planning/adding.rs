@@ -256,6 +256,14 @@ impl Planner<'_> {
         );
         let first = self.make_one(&recipe.source)?;
         let changes = self.apply_settings(&[first.into()], &recipe.settings)?;
+        if self
+            .history
+            .document()
+            .node(first)
+            .is_some_and(|node| node.locked)
+        {
+            return Err("That has no lock in the game. Add it without one.".to_owned());
+        }
         let is_christened = recipe
             .settings
             .iter()

@@ -158,20 +158,9 @@ impl Planner<'_> {
                     .find(is_exact_room)
                     .or(fits.iter().copied().min_by_key(|entry| entry.tier))
                     .map(|entry| entry.tier);
-                // "The walls" are also those in a group of that name, however deep it is.
-                let is_in_namesake = |entry: &Entry| {
-                    let parent = self.graph[entry.slot].parent;
-                    noun.is_plural
-                        && parent.is_some_and(|parent| {
-                            self.graph[parent]
-                                .node
-                                .name
-                                .eq_ignore_ascii_case(&noun.text)
-                        })
-                };
                 Ok(fits
                     .into_iter()
-                    .filter(|entry| Some(entry.tier) == tier || is_in_namesake(entry))
+                    .filter(|entry| Some(entry.tier) == tier)
                     .map(|entry| entry.slot)
                     .collect())
             }
